@@ -1,0 +1,1 @@
+"""Figures from plain tables, for pages and for files."""

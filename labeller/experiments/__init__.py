@@ -1,0 +1,1 @@
+"""Simulations: the round, with a data set's own labels in place of a person."""

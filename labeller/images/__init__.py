@@ -1,0 +1,1 @@
+"""Sources of images, and how their pixels reach a screen."""

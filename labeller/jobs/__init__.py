@@ -1,0 +1,1 @@
+"""Work that runs beside the app, in processes of its own."""

@@ -1,0 +1,1 @@
+"""A project's database: the tables, and every query."""
