@@ -50,7 +50,7 @@ def offer_random_order(first: int, labels: int) -> None:
             device=settings.device,
             data_dir=str(project.data_dir) if project.data_dir else None,
         )
-        supervisor.simulate(Experiment.prepare(plan).folder)
+        supervisor.simulate(Experiment.prepare(plan, plan.read_data()).folder)
         st.rerun()
 
 

@@ -51,8 +51,7 @@ def new_experiment() -> None:
     if source.needs_download(plan.data_folder):
         download_with_progress(source)
     with st.spinner("Reading the images"):
-        plan.read_data()
-    experiment = Experiment.prepare(plan)
+        experiment = Experiment.prepare(plan, plan.read_data())
     supervisor.simulate(experiment.folder)
     st.session_state.shown = [str(experiment.folder)]
 

@@ -64,6 +64,15 @@ if projects or problems:
             show_project(each, first=each is projects[0])
         for unreadable in problems:
             problem(unreadable)
+else:
+    with right:
+        heading("How it works", level=2)
+        st.markdown(
+            "1. **You label** an image with one key.\n"
+            "2. **The model learns** while you carry on.\n"
+            "3. **It asks** about the images that it is least sure of."
+        )
+        st.caption("Every label is saved at once, and nothing leaves this computer.")
 with right if projects or problems else left:
     heading("New project", level=2)
     with st.container(border=True):

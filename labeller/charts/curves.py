@@ -40,7 +40,7 @@ def error_chart(curves: pd.DataFrame, lines: Mapping[str, float] | None = None) 
         rule = alt.Chart(rules).encode(y=y)
         text = rule.mark_text(align="left", x=6, dy=-8, color=GREY).encode(text="name:N")
         layers += [rule.mark_rule(color=GREY, strokeDash=[5, 4]), text]
-    return alt.LayerChart(layer=layers, height=380)
+    return alt.LayerChart(layer=layers, height=360)
 
 
 def as_picture(chart: alt.LayerChart, title: str, subtitle: str) -> bytes:

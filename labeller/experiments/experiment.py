@@ -1,5 +1,6 @@
 """An experiment's folder: its plan, its finished rounds, and the files made from them."""
 
+import json
 import shutil
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
@@ -7,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from labeller.charts.curves import as_picture, error_chart
@@ -14,6 +16,7 @@ from labeller.errors import LabellerError
 from labeller.experiments.plan import ALL_LABELS, Plan
 from labeller.experiments.savings import Saving, savings
 from labeller.files import is_locked, read_json, replacing, write_json
+from labeller.images.dataset import DataSet
 from labeller.names import folder_name
 from labeller.paths import home
 
@@ -44,12 +47,31 @@ class Experiment:
         self.stop_file = self._runs / "stop"
 
     @classmethod
-    def prepare(cls, plan: Plan, out: Path | None = None) -> "Experiment":
+    def prepare(cls, plan: Plan, data: DataSet, out: Path | None = None) -> "Experiment":
         """The experiment for this plan: new, or the one that is already there, to resume."""
-        experiment = cls(out or home("experiments") / plan.folder_name)
+        facts = {
+            "sha256": data.digest(),
+            "pool_size": len(data.pool),
+            "test_size": len(data.test),
+            "chance_error": 1 - np.bincount(data.test.classes).max() / len(data.test),
+        }
+        # The same plan on the same images gets the same folder, and so finds its work again.
+        name = folder_name(f"{plan.source} {plan.learner}", json.dumps([asdict(plan), facts]))
+        experiment = cls(out or home("experiments") / name)
         earlier = experiment._earlier_record(plan)
+        if earlier.get("data", facts) != facts:
+            raise LabellerError(
+                f"The experiment in {experiment.folder} was begun on other images than these. "
+                "Restore its data folder, or write to another folder."
+            )
         started = datetime.now(UTC).isoformat(timespec="seconds")
-        record = {"format": FORMAT, "started": started, **earlier, "plan": asdict(plan)}
+        record = {
+            "format": FORMAT,
+            "started": started,
+            **earlier,
+            "plan": asdict(plan),
+            "data": facts,
+        }
         write_json(experiment.folder / "settings.json", record, indent=2)
         if experiment.folder.parent != home("experiments"):
             write_json(experiment._pointer, str(experiment.folder))
@@ -65,7 +87,7 @@ class Experiment:
 
     @property
     def record(self) -> dict[str, Any]:
-        """settings.json: the plan and, once it has run, the data and the versions."""
+        """settings.json: the plan, the data and, once it has run, the versions."""
         record: dict[str, Any] = read_json(self.folder / "settings.json")
         return record
 

@@ -1,6 +1,5 @@
 """What a simulation is to do."""
 
-import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -9,7 +8,6 @@ from labeller.errors import LabellerError, require_count
 from labeller.images.dataset import DataSet
 from labeller.images.sources import source_named
 from labeller.learning.settings import Settings
-from labeller.names import folder_name
 
 MOST_LABELS = 10_000_000
 MOST_ROUNDS = 2_000
@@ -80,11 +78,6 @@ class Plan:
     @property
     def title(self) -> str:
         return f"{source_named(self.source).title} with {self.learner}"
-
-    @property
-    def folder_name(self) -> str:
-        """The same for the same plan, which is how a repeated command finds its work again."""
-        return folder_name(f"{self.source} {self.learner}", json.dumps(asdict(self)))
 
     def conflicts_with(self, earlier: "Plan") -> list[str]:
         """The earlier plan's settings that this one contradicts. More runs contradict nothing."""

@@ -62,14 +62,15 @@ def simulate(
         all_labels,
     )
     data = _checked_data(plan)
-    experiment = Experiment.prepare(plan, absolute(out) if out else None)
+    experiment = Experiment.prepare(plan, data, absolute(out) if out else None)
     _run(experiment, data, progress)
     return experiment
 
 
 def resume(experiment: Experiment, progress: Progress = quietly) -> None:
     """Runs whatever rounds of a prepared experiment are still to do."""
-    _run(experiment, _checked_data(experiment.plan), progress)
+    data = _checked_data(experiment.plan)
+    _run(Experiment.prepare(experiment.plan, data, experiment.folder), data, progress)
 
 
 def _checked_data(plan: Plan) -> DataSet:
@@ -89,7 +90,7 @@ def _run(experiment: Experiment, data: DataSet, progress: Progress) -> None:
         raise LabellerError(f"The experiment in {experiment.folder} is running already.") from None
     with lock, suppress(_Stopped):
         experiment.stop_file.unlink(missing_ok=True)
-        _note_conditions(experiment, data)
+        _note_versions(experiment)
         try:
             for strategy, seed, counts in runs:
                 _one_run(experiment, data, strategy, seed, counts, progress)
@@ -139,24 +140,11 @@ def _one_run(
         experiment.save_steps(strategy, seed, steps)
 
 
-def _note_conditions(experiment: Experiment, data: DataSet) -> None:
-    """Records the data and the software, and refuses to mix rounds from different data."""
+def _note_versions(experiment: Experiment) -> None:
     import torch
 
     from labeller.learning.devices import pick_device
 
-    record = experiment.record
-    facts = {
-        "sha256": data.digest(),
-        "pool_size": len(data.pool),
-        "test_size": len(data.test),
-        "chance_error": 1 - np.bincount(data.test.classes).max() / len(data.test),
-    }
-    if record.get("data", facts) != facts:
-        raise LabellerError(
-            f"The experiment in {experiment.folder} was begun on other images than these. "
-            "Restore its data folder, or write to another folder (--out)."
-        )
     software = {
         "labeller": labeller.__version__,
         "python": platform.python_version(),
@@ -165,5 +153,5 @@ def _note_conditions(experiment: Experiment, data: DataSet) -> None:
         "device": str(pick_device(experiment.plan.device)),
         "threads": torch.get_num_threads(),
     }
-    known = record.get("versions", [])  # more than one, if it was resumed elsewhere
-    experiment.note(data=facts, versions=known if software in known else [*known, software])
+    known = experiment.record.get("versions", [])  # more than one, if it was resumed elsewhere
+    experiment.note(versions=known if software in known else [*known, software])

@@ -28,7 +28,10 @@ class Source:
     def read(self, data_dir: Path | None = None) -> DataSet:
         """The images, from `data_dir`, or else downloaded once."""
         self.fetch(data_dir)
-        return self.reader(*self._find(data_dir).values())
+        data = self.reader(*self._find(data_dir).values())
+        if data.pool.pixels.shape[1:] != data.test.pixels.shape[1:]:
+            raise LabellerError(f"The training and test images in {data_dir} differ in size.")
+        return data
 
     def needs_download(self, data_dir: Path | None = None) -> bool:
         return data_dir is None and bool(self._missing(None))

@@ -10,6 +10,7 @@ from labeller.store.database import Transaction
 from labeller.store.tables import actions, answers, classes, label_events, samples
 
 Verdict = Literal["label", "skip", "unsure"]
+LARGEST_ID = 2**31 - 1
 
 
 @dataclass(frozen=True)
@@ -99,6 +100,8 @@ def last_event(tx: Transaction) -> int:
 
 
 def _add_answer(tx: Transaction, answer: Answer, annotator: str) -> int:
+    if max(abs(answer.sample), abs(answer.class_id or 0)) > LARGEST_ID:
+        raise LabellerError(f"No id is larger than {LARGEST_ID:,}.")
     audit = tx.scalar(select(samples.c.audit).where(samples.c.id == answer.sample))
     if audit is None:
         raise LabellerError(f"This project has no sample {answer.sample}.")

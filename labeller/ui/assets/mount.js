@@ -57,7 +57,10 @@ function build({ api, reasons, markup }) {
   };
 
   for (const button of root.querySelectorAll("[data-command]")) button.onclick = commands[button.dataset.command];
-  parts.help.onkeydown = ({ key, repeat }) => key === "?" && !repeat && parts.help.close();
+  parts.help.onkeydown = (event) => {
+    event.stopPropagation(); // Streamlit would swallow Escape
+    if (event.key === "?" && !event.repeat) parts.help.close();
+  };
   parts.help.onclick = ({ target }) => target === parts.help && parts.help.close();
   // A clicked button must not take the focus, or Space and Enter would press it again.
   root.onmousedown = (event) => event.target.closest("button") && event.preventDefault();
