@@ -8,13 +8,15 @@ from labeller.errors import LabellerError
 if TYPE_CHECKING:
     from labeller.experiments.experiment import Experiment
     from labeller.experiments.simulation import simulate
+    from labeller.learning.scores import Scores
 
 __version__ = "0.1.0"
-__all__ = ["Experiment", "LabellerError", "simulate"]
+__all__ = ["Experiment", "LabellerError", "Scores", "simulate"]
 
 # Imported on first use, so that the command line starts at once.
 _LAZY = {
     "Experiment": "labeller.experiments.experiment",
+    "Scores": "labeller.learning.scores",
     "simulate": "labeller.experiments.simulation",
 }
 

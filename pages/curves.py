@@ -23,10 +23,11 @@ heading("Curves", project.name)
 def random_order(labels: int) -> Experiment | None:
     """The newest simulation of random order that this project can fairly be set beside."""
     data_dir = str(project.data_dir) if project.data_dir else None
-    wanted = (project.source.name, data_dir, project.settings.learner)
+    settings = project.settings
+    wanted = (project.source.name, data_dir, settings.learner, settings.self_training)
     for experiment in Experiment.all():
         plan = experiment.plan
-        alike = (plan.source, plan.data_dir, plan.learner) == wanted
+        alike = (plan.source, plan.data_dir, plan.learner, plan.self_training) == wanted
         if (
             alike
             and "random" in plan.strategies
@@ -48,6 +49,7 @@ def offer_random_order(first: int, labels: int) -> None:
             step=math.ceil(budget / POINTS),
             budget=budget,
             device=settings.device,
+            self_training=settings.self_training,
             data_dir=str(project.data_dir) if project.data_dir else None,
         )
         supervisor.simulate(Experiment.prepare(plan, plan.read_data()).folder)

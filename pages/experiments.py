@@ -31,22 +31,23 @@ def new_experiment() -> None:
     seeds = second.number_input("Seeds", 1, MOST_SEEDS, Plan.seeds, help="Runs of each strategy.")
     with st.expander("More options"):
         typed_dir = data_dir_field()
-        learner, temperature, device = model_fields(Settings())
+        model = model_fields(Settings())
         all_labels = st.checkbox("Also train on every label, and draw that error as a line")
     if not st.button("Start", type="primary", icon=":material/play_arrow:"):
         return
     plan = Plan(
         source.name,
-        learner,
+        model.learner,
         tuple(strategies),
         start,
         step,
         budget,
         seeds,
-        temperature,
-        device,
+        model.temperature,
+        model.device,
         str(absolute(typed_dir)) if typed_dir else None,
         all_labels,
+        model.self_training,
     )
     if source.needs_download(plan.data_folder):
         download_with_progress(source)

@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from labeller.learning.strategies import STRATEGIES
 from labeller.ui.label_screen import label_screen
 from labeller.ui.session import current_project
 from labeller.ui.text import heading
+
+EVERYDAY = ("auto", "confidence", "margin", "random")  # Settings has the rest
 
 project = current_project()
 _ = project.pool  # if the images are gone, say why here, and not image by image
@@ -16,7 +17,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     st.caption("Strategy", width="content")
     st.segmented_control(
         "Strategy",
-        list(STRATEGIES),
+        list(dict.fromkeys([*EVERYDAY, st.session_state.strategy])),
         key="strategy",
         required=True,
         label_visibility="collapsed",

@@ -40,7 +40,7 @@ def test_new_train_and_status(labeller, coded):
     expected |= {"strategy": "confidence", "temperature": 2, "round_size": 5}
     assert status.items() >= expected.items()
     assert sum(status["classes"].values()) == 12
-    assert "labelled     12" in labeller("status", "my set")
+    assert "labelled       12" in labeller("status", "my set")
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import pytest
 
 from labeller import LabellerError
 from labeller.learning.settings import Settings
+from labeller.learning.weights import read_weights
 from labeller.project.project import Project
 from labeller.store.labels import Answer, Reversal
 from tests.support.data import decode, label_truly, sql, write_coded
@@ -38,7 +39,7 @@ def test_closing_and_reopening_loses_nothing(project):
     assert (again.status().labelled, again.status().rounds) == (12, 1)
 
 
-@pytest.mark.parametrize("learner", ["lenet"])
+@pytest.mark.parametrize("learner", ["cnn", "lenet"])
 def test_probabilities_keep_their_names_as_classes_arrive(coded, learner):
     project = Project.create("p", "mnist", list("ABC"), Settings(learner=learner), coded)
     pools = {name: samples_of(project, index) for index, name in enumerate("DCBA")}
@@ -105,6 +106,32 @@ def test_the_queue_lasts_as_long_as_unlabelled_images_do(project, monkeypatch):
     assert (len(asked), asked[-1].sample) == (189, skipped)
     assert set(range(200)) - set(project.labels()) == {unsure}
     assert project.train().labels == 179
+
+
+def test_auto_opens_with_one_of_each_kind_before_any_label(project):
+    project.open_queue()
+    assert project.next_questions()[0].why == "random"
+    project.configure(strategy="auto")
+    project.open_queue()
+    questions = project.next_questions(4)
+    assert {question.why for question in questions} == {"coverage"}
+    assert {decode(project.pool.pixels[question.sample]) for question in questions} == {0, 1, 2, 3}
+    project.configure(strategy="random")
+    assert project.next_questions()[0].why == "random"
+
+
+def test_the_next_round_carries_on_from_the_saved_model_or_else_afresh(project):
+    project.configure(learner="cnn")
+    label_truly(project, 12)
+
+    def age_after_round():
+        number = Project.open("coded").train().number
+        return read_weights(project.folder / "model" / f"{number}-weights.safetensors")["age"]
+
+    first = age_after_round()
+    assert age_after_round() == 2 * first
+    (project.folder / "model" / "2-weights.safetensors").write_text("damaged")
+    assert age_after_round() == first
 
 
 def test_when_a_round_is_due(project):

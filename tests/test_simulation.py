@@ -44,30 +44,34 @@ def test_strategies_share_their_start_seed_by_seed(coded):
     assert starts[0, "random"] == starts[0, "margin"] != starts[1, "margin"] == starts[1, "random"]
 
 
-def test_an_interrupted_run_resumes_to_the_very_same_curve(coded, tmp_path):
+@pytest.mark.parametrize("learner", ["cnn", "lenet"])
+def test_an_interrupted_run_resumes_to_the_very_same_curve(tmp_path, learner):
+    coded = write_coded(tmp_path / "data", shuffled=True)  # so that any difference shows
+
     def interrupt(activity, fraction):
         if "16 labels" in activity:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        run(coded, progress=interrupt)
+        run(coded, learner=learner, progress=interrupt)
     [partial] = Experiment.all()
     assert pd.read_csv(partial.folder / "curves.csv")["labels"].tolist() == [8, 12]
 
     heard = set()
-    resumed = run(coded, progress=lambda activity, fraction: heard.add(activity))
+    resumed = run(coded, learner=learner, progress=lambda activity, fraction: heard.add(activity))
     assert heard == {"margin, seed 0, 16 labels"}
-    assert results(resumed) == results(run(coded, out=tmp_path / "whole"))
+    assert results(resumed) == results(run(coded, learner=learner, out=tmp_path / "whole"))
 
 
 def test_test_labels_and_unasked_labels_change_no_choice(coded, tmp_path):
-    first = run(coded)
+    first = run(coded, learner="cnn", strategies="auto", start=40, budget=44)
     data = SOURCES["mnist"].read(coded)
     classes = (data.pool.classes + 1) % 4
     asked = first.chosen["sample"]
     classes[asked] = data.pool.classes[asked]
     pool, test = data.pool.pixels[..., 0], data.test.pixels[..., 0]
-    second = run(write_idx(tmp_path / "lies", (pool, classes), (test, data.test.classes[::-1])))
+    lies = write_idx(tmp_path / "lies", (pool, classes), (test, data.test.classes[::-1]))
+    second = run(lies, learner="cnn", strategies="auto", start=40, budget=44)
     assert second.chosen.equals(first.chosen)
 
 
@@ -79,9 +83,17 @@ def test_shuffled_labels_give_no_saving(tmp_path):
     assert (margin.outcome == "lost") == (margin.error > random.error)
 
 
-def test_one_label_to_start_and_a_budget_of_the_whole_pool(tmp_path):
+@pytest.mark.parametrize("learner", ["cnn", "lenet"])
+def test_one_label_to_start_and_a_budget_of_the_whole_pool(tmp_path, learner):
     split = (coded_images([0, 1, 0, 1]), np.array([0, 1, 0, 1]))
-    experiment = run(write_idx(tmp_path, split, split), start=1, step=3, budget=4)
+    experiment = run(
+        write_idx(tmp_path, split, split),
+        learner=learner,
+        strategies="auto",
+        start=1,
+        step=3,
+        budget=4,
+    )
     assert sorted(experiment.chosen["sample"]) == [0, 1, 2, 3]
 
 

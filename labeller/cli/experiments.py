@@ -24,6 +24,7 @@ def simulate(
     budget: Annotated[int, Option(help="Labels in the last round.")] = Plan.budget,
     seeds: Annotated[int, Option(help="Runs of each strategy.")] = Plan.seeds,
     temperature: options.Temperature = Plan.temperature,
+    self_training: options.SelfTraining = Plan.self_training,
     device: options.Device = Plan.device,
     data_dir: options.DataDir = None,
     all_labels: Annotated[
@@ -51,6 +52,7 @@ def simulate(
                 budget=budget,
                 seeds=seeds,
                 temperature=temperature,
+                self_training=self_training,
                 device=device,
                 data_dir=data_dir,
                 all_labels=all_labels,

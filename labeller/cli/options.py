@@ -30,3 +30,4 @@ Port = Annotated[
     int | None, Option(min=1, max=65535, help="The app's port.", show_default="the last one used")
 ]
 NoBrowser = Annotated[bool, Option("--no-browser", help="Print the link, and do not open it.")]
+SelfTraining = Annotated[bool, Option(help="Let the learner train on unlabelled images too.")]

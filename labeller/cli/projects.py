@@ -41,6 +41,7 @@ def new(
     round_size: Annotated[int, Option(help="Labels between rounds.")] = Settings.round_size,
     device: options.Device = Settings.device,
     data_dir: options.DataDir = None,
+    self_training: options.SelfTraining = Settings.self_training,
 ) -> None:
     """Make a project.
 
@@ -48,7 +49,7 @@ def new(
     """
     from labeller.project.project import Project
 
-    settings = Settings(learner, strategy, temperature, round_size, device)
+    settings = Settings(learner, strategy, temperature, round_size, device, self_training)
     if device not in ("auto", "cpu"):
         from labeller.learning.devices import pick_device
 
@@ -121,4 +122,4 @@ def status(
     facts["error"] = "not known" if facts["error"] is None else f"{facts['error']:.2%}"
     facts["classes"] = ", ".join(f"{label} ({count:,})" for label, count in classes.items())
     for key, value in facts.items():
-        print(f"{key.replace('_', ' '):<12} {f'{value:,}' if isinstance(value, int) else value}")
+        print(f"{key.replace('_', ' '):<14} {f'{value:,}' if type(value) is int else value}")

@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from labeller.charts.curves import as_picture, error_chart
 from labeller.errors import LabellerError
 from labeller.experiments.plan import ALL_LABELS, Plan
 from labeller.experiments.savings import Saving, savings
@@ -47,7 +46,9 @@ class Experiment:
         self.stop_file = self._runs / "stop"
 
     @classmethod
-    def prepare(cls, plan: Plan, data: DataSet, out: Path | None = None) -> "Experiment":
+    def prepare(
+        cls, plan: Plan, data: DataSet, out: Path | None = None, resume: bool = True
+    ) -> "Experiment":
         """The experiment for this plan: new, or the one that is already there, to resume."""
         facts = {
             "sha256": data.digest(),
@@ -57,8 +58,16 @@ class Experiment:
         }
         # The same plan on the same images gets the same folder, and so finds its work again.
         name = folder_name(f"{plan.source} {plan.learner}", json.dumps([asdict(plan), facts]))
+        past = sorted(home("experiments").glob(f"{name}*/"))
+        if past:
+            name = past[-1].name if resume else f"{name}-{datetime.now(UTC):%Y%m%d%H%M%S%f}"
         experiment = cls(out or home("experiments") / name)
         earlier = experiment._earlier_record(plan)
+        if earlier and not resume:
+            raise LabellerError(
+                f"{experiment.folder} holds results already. Pass resume=True if they are from the "
+                "same code, or choose another folder."
+            )
         if earlier.get("data", facts) != facts:
             raise LabellerError(
                 f"The experiment in {experiment.folder} was begun on other images than these. "
@@ -75,14 +84,14 @@ class Experiment:
         write_json(experiment.folder / "settings.json", record, indent=2)
         if experiment.folder.parent != home("experiments"):
             write_json(experiment._pointer, str(experiment.folder))
-        return experiment
+        return cls(experiment.folder)
 
     @classmethod
     def all(cls) -> list["Experiment"]:
         """Every experiment, wherever it was written, newest first."""
         root = home("experiments")
         folders = [*root.glob("*/"), *(Path(read_json(link)) for link in root.glob("[!.]*.json"))]
-        found = [cls(folder) for folder in folders if (folder / "settings.json").is_file()]
+        found = [experiment for experiment in map(cls, folders) if experiment._is_readable()]
         return sorted(found, key=lambda experiment: experiment.started, reverse=True)
 
     @property
@@ -149,6 +158,8 @@ class Experiment:
         return {} if error is None else {f"All labels: {error:.2%}": error}
 
     def picture(self) -> bytes:
+        from labeller.charts.curves import as_picture, error_chart
+
         curves = self.curves
         seeds = curves["seed"].nunique()
         subtitle = f"Mean and range of {seeds} seeds" if seeds > 1 else "One seed"
@@ -188,25 +199,36 @@ class Experiment:
         """What is in the folder already, provided that carrying on would spoil nothing."""
         if not (taken := [name for name in OUTPUTS if (self.folder / name).exists()]):
             return {}
-        try:
-            record, conflicts = self.record, plan.conflicts_with(Experiment(self.folder).plan)
-        except (ValueError, TypeError, KeyError):
+        if not self._is_readable():
             raise LabellerError(
                 f"{self.folder} holds a {taken[0]} that is not from a simulation, and would be "
                 "overwritten. Choose another folder."
-            ) from None
+            )
         if self.is_running:
             raise LabellerError(f"The experiment in {self.folder} is running already.")
-        if conflicts and any(self._runs.glob("*.json")):
+        if not any(self._runs.glob("*.json")):
+            return {}
+        if conflicts := plan.conflicts_with(self.plan):
             raise LabellerError(
                 f"{self.folder} holds an experiment with {', '.join(conflicts)}. "
                 "Repeat its settings to resume it, or choose another folder."
             )
-        return record if any(self._runs.glob("*.json")) else {}
+        return self.record
+
+    def _is_readable(self) -> bool:
+        """A folder of the user's may since have been removed, or put to another use."""
+        try:
+            return bool(self.plan and self.started)
+        except (OSError, ValueError, TypeError, KeyError, LabellerError):
+            return False
 
     def _write_table(self, name: str, table: pd.DataFrame) -> None:
         with replacing(self.folder / name) as draft:
             table.to_csv(draft, index=False)
+
+    def weights_file(self, strategy: str, seed: int, number: int) -> Path:
+        """Where an unfinished run keeps the model of its latest round."""
+        return self._run_file(strategy, seed).with_suffix(f".{number}.safetensors")
 
     def _run_file(self, strategy: str, seed: int) -> Path:
         return self._runs / f"{strategy}-{seed}.json"

@@ -4,10 +4,11 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from labeller.errors import LabellerError, require_count
+from labeller.errors import LabellerError, require_choice, require_count
 from labeller.images.dataset import DataSet
 from labeller.images.sources import source_named
 from labeller.learning.settings import Settings
+from labeller.learning.strategies import STRATEGIES
 
 MOST_LABELS = 10_000_000
 MOST_ROUNDS = 2_000
@@ -28,6 +29,10 @@ class Plan:
     device: str = Settings.device
     data_dir: str | None = None
     all_labels: bool = False
+    self_training: bool = Settings.self_training
+    own: tuple[
+        str, ...
+    ] = ()  # those of the learner and the strategies that are a researcher's code
 
     def __post_init__(self) -> None:
         source_named(self.source)
@@ -37,6 +42,7 @@ class Plan:
         if not self.strategies:
             raise LabellerError("Name at least one strategy.")
         for strategy in self.strategies:
+            require_choice("strategy", strategy, [*STRATEGIES, *self.own])
             self.settings(strategy)
         if self.budget < self.start:
             raise LabellerError(
@@ -48,10 +54,14 @@ class Plan:
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Plan":
-        return cls(**{**fields, "strategies": tuple(fields["strategies"])})
+        return cls(**{**fields, **{key: tuple(fields[key]) for key in ("strategies", "own")}})
 
     def settings(self, strategy: str) -> Settings:
-        return Settings(self.learner, strategy, self.temperature, self.step, self.device)
+        """Own code is not in the registries, so plain names stand in for it."""
+        learner = "lenet" if self.learner in self.own else self.learner
+        strategy = "random" if strategy in (*self.own, ALL_LABELS) else strategy
+        options = (self.temperature, self.step, self.device, self.self_training)
+        return Settings(learner, strategy, *options)
 
     def read_data(self) -> DataSet:
         data = source_named(self.source).read(self.data_folder)
@@ -77,7 +87,8 @@ class Plan:
 
     @property
     def title(self) -> str:
-        return f"{source_named(self.source).title} with {self.learner}"
+        alone = self.learner == "cnn" and not self.self_training
+        return f"{source_named(self.source).title} with {self.learner}" + " on labels alone" * alone
 
     def conflicts_with(self, earlier: "Plan") -> list[str]:
         """The earlier plan's settings that this one contradicts. More runs contradict nothing."""
@@ -85,6 +96,7 @@ class Plan:
             "strategies": set(earlier.strategies) <= set(self.strategies),
             "seeds": earlier.seeds <= self.seeds,
             "all_labels": earlier.all_labels <= self.all_labels,
+            "own": True,
             "data_dir": True,  # the images themselves are compared
         }
         return [

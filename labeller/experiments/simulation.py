@@ -1,57 +1,70 @@
-"""Runs a plan, with the data set's own labels as the person."""
+"""Starts and resumes simulations."""
 
 import platform
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
-from time import perf_counter
+from typing import TypeVar
 
-import numpy as np
+import torch
 from filelock import FileLock, Timeout
 
 import labeller
 from labeller.errors import LabellerError
-from labeller.experiments.experiment import Experiment, Step
+from labeller.experiments.experiment import Experiment
+from labeller.experiments.oracle import Oracle, Stopped
 from labeller.experiments.plan import ALL_LABELS, Plan
 from labeller.images.dataset import DataSet
 from labeller.images.sources import source_named
-from labeller.learning.lesson import Lesson, Progress, quietly
+from labeller.learning.devices import pick_device
+from labeller.learning.guest import Network
+from labeller.learning.learners import LEARNERS, own_learner
+from labeller.learning.lesson import Progress, quietly
+from labeller.learning.strategies import STRATEGIES, Strategy
 from labeller.names import split_list
 from labeller.paths import absolute
 
-
-class _Stopped(Exception):
-    pass
+Thing = TypeVar("Thing")
 
 
 def simulate(
     source: str,
     *,
-    learner: str = Plan.learner,
-    strategies: str | Sequence[str] = Plan.strategies,
+    learner: str | Network = Plan.learner,
+    strategies: str | Sequence[str | Strategy] = Plan.strategies,
     start: int = Plan.start,
     step: int = Plan.step,
     budget: int = Plan.budget,
     seeds: int = Plan.seeds,
     temperature: float = Plan.temperature,
+    self_training: bool = Plan.self_training,
     device: str = Plan.device,
     data_dir: str | Path | None = None,
     all_labels: bool = False,
     out: str | Path | None = None,
+    resume: bool | None = None,
     progress: Progress = quietly,
 ) -> Experiment:
-    """Compares strategies on a labelled data set. The same call again resumes it.
+    """Compares strategies on a labelled data set.
 
     Each run starts from `start` labels and adds `step` a round, up to `budget`. With
     `all_labels`, one more model learns from the whole pool. Files go to `out`, or under
     LABELLER_HOME. `progress` hears a description and the fraction done.
+
+    `learner` may be a torch module or a function that makes one, and a strategy may be a function.
+    The same call again resumes the experiment, except with such code of your own, which may have
+    changed since: say `resume=True` if it has not.
     """
-    names = split_list(strategies) if isinstance(strategies, str) else strategies
+    given = split_list(strategies) if isinstance(strategies, str) else strategies
+    named = _named([given] if callable(given) else given, STRATEGIES)
+    own_strategies = {name: code for name, code in named.items() if not isinstance(code, str)}
+    [learner_name] = _named([learner], LEARNERS)
     plan = Plan(
         source_named(source).name,
-        learner,
-        tuple(dict.fromkeys(names)),
+        learner_name,
+        tuple(named),
         start,
         step,
         budget,
@@ -60,97 +73,70 @@ def simulate(
         device,
         str(absolute(data_dir)) if data_dir else None,
         all_labels,
+        self_training,
+        (*own_strategies, *[learner_name] * callable(learner)),
     )
     data = _checked_data(plan)
-    experiment = Experiment.prepare(plan, data, absolute(out) if out else None)
-    _run(experiment, data, progress)
+    folder = absolute(out) if out else None
+    experiment = Experiment.prepare(plan, data, folder, not plan.own if resume is None else resume)
+    fit = None if isinstance(learner, str) else own_learner(learner)
+    _run(Oracle(experiment, data, progress, fit, own_strategies))
     return experiment
 
 
-def resume(experiment: Experiment, progress: Progress = quietly) -> None:
+def carry_on(experiment: Experiment, progress: Progress = quietly) -> None:
     """Runs whatever rounds of a prepared experiment are still to do."""
+    if experiment.plan.own:
+        raise LabellerError("It uses your own code. Resume it from Python, with resume=True.")
     data = _checked_data(experiment.plan)
-    _run(Experiment.prepare(experiment.plan, data, experiment.folder), data, progress)
+    _run(Oracle(Experiment.prepare(experiment.plan, data, experiment.folder), data, progress))
+
+
+def _named(things: Sequence[Thing], registry: Mapping[str, object]) -> dict[str, Thing]:
+    """Each thing by a name that is fit for a file. Own code never takes a name that is in use."""
+    named: dict[str, Thing] = {}
+    for thing in dict.fromkeys(things):
+        if isinstance(thing, str):
+            named[thing] = thing
+            continue
+        name = re.sub(r"\W", "", getattr(thing, "__name__", type(thing).__name__)).lower()[:60]
+        while name in (*named, *registry):
+            name = f"own_{name}"
+        named[name] = thing
+    return named
 
 
 def _checked_data(plan: Plan) -> DataSet:
-    from labeller.learning.devices import pick_device
-
     pick_device(plan.device)
     return plan.read_data()
 
 
-def _run(experiment: Experiment, data: DataSet, progress: Progress) -> None:
-    plan = experiment.plan
-    runs = [(strategy, seed, plan.counts) for strategy, seed in plan.runs]
-    runs += [(ALL_LABELS, 0, [len(data.pool)])] * plan.all_labels
+def _run(oracle: Oracle) -> None:
+    experiment, plan = oracle.experiment, oracle.experiment.plan
     try:
         lock = FileLock(experiment.lock_file).acquire(timeout=1)  # outlasts another's quick look
     except Timeout:
         raise LabellerError(f"The experiment in {experiment.folder} is running already.") from None
-    with lock, suppress(_Stopped):
+    with lock, suppress(Stopped):
         experiment.stop_file.unlink(missing_ok=True)
         _note_versions(experiment)
         try:
-            for strategy, seed, counts in runs:
-                _one_run(experiment, data, strategy, seed, counts, progress)
+            for strategy, seed in plan.runs:
+                oracle.run(strategy, seed, plan.counts)
+            if plan.all_labels:
+                oracle.run(ALL_LABELS, 0, [len(oracle.data.pool)])
         finally:
             experiment.write_reports()
 
 
-def _one_run(
-    experiment: Experiment,
-    data: DataSet,
-    strategy: str,
-    seed: int,
-    counts: list[int],
-    progress: Progress,
-) -> None:
-    from labeller.learning.rounds import run_round
-
-    settings = experiment.plan.settings("random" if strategy == ALL_LABELS else strategy)
-    class_count = len(source_named(experiment.plan.source).classes)
-    everything = np.arange(len(data.pool))
-    steps = experiment.steps(strategy, seed)
-    began = perf_counter() - (steps[-1].seconds if steps else 0)
-
-    def report(activity: str, fraction: float) -> None:
-        if experiment.stop_file.exists():
-            raise _Stopped
-        progress(f"{strategy}, seed {seed}, {counts[len(steps)]:,} labels", done)
-
-    for number in range(len(steps), len(counts)):
-        done = experiment.fraction_done
-        first = np.random.default_rng(seed).permutation(everything)[: counts[0]]
-        added = steps[-1].chosen if steps else first.tolist()
-        labelled = np.array([sample for step in steps for sample in step.added] + added)
-        # The oracle: the only place where the pool's true labels are read.
-        targets = data.pool.classes[labelled]
-        unlabelled = np.setdiff1d(everything, labelled)
-        lesson = Lesson(data.pool.pixels, labelled, targets, class_count, unlabelled)
-        wanted = counts[min(number + 1, len(counts) - 1)] - len(labelled)
-
-        result = run_round(
-            lesson, settings, wanted, np.random.default_rng([seed, number, 1]), report
-        )
-        error = result.error(data.test.pixels, data.test.classes)
-        seconds = round(perf_counter() - began, 3)
-        answers = targets[-len(added) :].tolist()
-        steps.append(Step(len(labelled), error, seconds, added, answers, result.chosen.tolist()))
-        experiment.save_steps(strategy, seed, steps)
-
-
 def _note_versions(experiment: Experiment) -> None:
-    import torch
-
-    from labeller.learning.devices import pick_device
-
+    device = pick_device(experiment.plan.device)
     software = {
         "labeller": labeller.__version__,
         "python": platform.python_version(),
         **{package: version(package) for package in ("torch", "numpy")},
         "system": platform.platform(),
-        "device": str(pick_device(experiment.plan.device)),
+        "device": torch.cuda.get_device_name(device) if device.type == "cuda" else str(device),
         "threads": torch.get_num_threads(),
     }
     known = experiment.record.get("versions", [])  # more than one, if it was resumed elsewhere

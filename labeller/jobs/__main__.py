@@ -16,9 +16,9 @@ def train(folder: str, reporter: Reporter) -> None:
 
 def simulate(folder: str, reporter: Reporter) -> None:
     from labeller.experiments.experiment import Experiment
-    from labeller.experiments.simulation import resume
+    from labeller.experiments.simulation import carry_on
 
-    resume(Experiment(folder), reporter.progress)
+    carry_on(Experiment(folder), reporter.progress)
 
 
 def download(source: str, reporter: Reporter) -> None:

@@ -1,7 +1,6 @@
 """The process that runs a project's rounds as they fall due."""
 
 import time
-from importlib import import_module
 from pathlib import Path
 
 from filelock import FileLock
@@ -16,15 +15,15 @@ RETRY_SECONDS = 30
 def work(folder: Path, reporter: Reporter) -> None:
     project = Project(folder)
     with FileLock(folder / "worker.lock"):
-        import_module("labeller.learning.rounds")  # torch loads while the first labels are given
         while project.is_present:
-            if not project.is_due():
-                reporter.rest()
-                time.sleep(POLL_SECONDS)
-                continue
             settings = project.settings
             try:
-                project.train(reporter.progress)
+                if project.is_due():
+                    reporter.progress("Training", 0)
+                    project.train(reporter.progress)
+                else:
+                    project.open_queue()  # the first call also loads torch, ahead of any round
+                    time.sleep(POLL_SECONDS)
                 reporter.rest()
             except Exception as error:
                 reporter.fail(error)

@@ -1,54 +1,72 @@
 """What every learner returns: one torch module from pixels to logits."""
 
-from pathlib import Path
+from typing import Any, Self
 
 import numpy as np
 import torch
-from safetensors.torch import save_file
+from numpy.random import Generator
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from labeller.files import replacing
 from labeller.learning.lesson import Floats, Pixels, Progress, quietly
+from labeller.learning.stepping import mixed_precision, with_room
 
 # On a CPU a batch should fit in the cache. A GPU wants enough to keep it busy.
-CPU_BATCH, GPU_BATCH = 256, 4096
+CPU_BATCH, GPU_BATCH = 256, 8192
+DOUBT = 0.5  # the share of features that a sampled head goes without
 
 
 class Classifier(nn.Module):
     """Takes images x channels x height x width, with values from 0 to 255."""
 
-    def __init__(self, body: nn.Module, width: int, class_count: int) -> None:
+    def __init__(self, body: nn.Module, head: nn.Linear) -> None:
         super().__init__()
-        self.body = body
-        self.head = nn.Linear(width, class_count)
+        self.body, self.head = body, head
 
     def forward(self, images: Tensor) -> Tensor:
-        logits: Tensor = self.head(self.body(images))
-        return logits
+        return self.logits_and_features(images)[0]
 
-    def place(self, device: torch.device) -> "Classifier":
+    def logits_and_features(self, images: Tensor) -> tuple[Tensor, Tensor]:
+        features = self.body(images)
+        return self.head(features), features
+
+    def for_scoring(self) -> Self:
+        return self.eval()
+
+    def place(self, device: torch.device) -> Self:
         self.to(device=device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         return self
 
-    @torch.inference_mode()
     def score(self, pixels: Pixels, progress: Progress = quietly) -> tuple[Floats, Floats]:
         """The logits and the features of each image."""
-        self.eval()
-        device = self.head.weight.device
-        size = CPU_BATCH if device.type == "cpu" else GPU_BATCH
-        features = torch.empty(len(pixels), self.head.in_features, device=device)
-        for start in range(0, len(pixels), size):
-            progress("Scoring", start / len(pixels))
-            batch = as_images(pixels[start : start + size], device)
-            features[start : start + size] = self.body(batch.float())
-        return self.head(features).cpu().numpy(), features.cpu().numpy()
+        quick, device = self.for_scoring(), self.head.weight.device
 
-    def save(self, path: Path) -> None:
-        weights = {name: value.cpu().contiguous() for name, value in self.state_dict().items()}
-        with replacing(path) as draft:
-            save_file(weights, draft)
+        @torch.inference_mode()
+        def in_batches(size: int) -> tuple[Floats, Floats]:
+            logits = np.empty((len(pixels), self.head.out_features), np.float32)
+            features = np.empty((len(pixels), self.head.in_features), np.float32)
+            for start in range(0, len(pixels), size):
+                progress("Scoring", start / len(pixels))
+                rows = slice(start, start + size)
+                with mixed_precision(device):
+                    found = quick.logits_and_features(as_images(pixels[rows]).to(device).float())
+                logits[rows], features[rows] = (each.float().cpu().numpy() for each in found)
+            return logits, features
+
+        return with_room(in_batches, CPU_BATCH if device.type == "cpu" else GPU_BATCH)
+
+    def sample_logits(self, features: Floats, rng: Generator) -> Floats:
+        """The logits under one random dropout of the head's inputs (Gal and Ghahramani, 2016)."""
+        weight = self.head.weight.detach().cpu().numpy()
+        bias = 0 if self.head.bias is None else self.head.bias.detach().cpu().numpy()
+        kept = np.float32(1 / (1 - DOUBT)) * (rng.random(weight.shape[1:]) > DOUBT)
+        logits: Floats = features @ (weight * kept).T + bias
+        return logits
+
+    def weights(self) -> dict[str, NDArray[Any]]:
+        return {name: value.cpu().numpy().copy() for name, value in self.state_dict().items()}
 
 
-def as_images(pixels: Pixels, device: torch.device) -> Tensor:
-    """Bytes on the device, images x channels x height x width, channels last in memory."""
-    return torch.from_numpy(np.array(pixels)).to(device).permute(0, 3, 1, 2)
+def as_images(pixels: Pixels) -> Tensor:
+    """Bytes, images x channels x height x width, with the channels last in memory."""
+    return torch.from_numpy(np.array(pixels)).permute(0, 3, 1, 2)

@@ -1,10 +1,8 @@
-"""Ways to turn a lesson into a classifier. Each is imported, with torch, when it first runs."""
+"""Ways to turn a lesson into a classifier. Each imports torch only when it first runs."""
 
-from dataclasses import dataclass
-from importlib import import_module
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
-
-from numpy.random import Generator
 
 from labeller.learning.lesson import Lesson, Progress
 
@@ -12,20 +10,31 @@ if TYPE_CHECKING:
     import torch
 
     from labeller.learning.classifier import Classifier
+    from labeller.learning.guest import Network
+
+Learner = Callable[[Lesson, "torch.device", Progress], "Classifier"]
 
 
-@dataclass(frozen=True)
-class Learner:
-    summary: str
-    module: str  # has a function `fit`, with the arguments of the method below
+def cnn(lesson: Lesson, device: "torch.device", progress: Progress) -> "Classifier":
+    """A small, quick network that also learns from the unlabelled images."""
+    from labeller.learning.cnn import fit
 
-    def fit(
-        self, lesson: Lesson, device: "torch.device", rng: Generator, progress: Progress
-    ) -> "Classifier":
-        model: Classifier = import_module(self.module).fit(lesson, device, rng, progress)
-        return model
+    return fit(lesson, device, progress)
 
 
-LEARNERS = {
-    "lenet": Learner("the classic LeNet, trained afresh each round", "labeller.learning.lenet"),
-}
+def lenet(lesson: Lesson, device: "torch.device", progress: Progress) -> "Classifier":
+    """The classic LeNet, trained afresh each round on the labels alone."""
+    from labeller.learning.lenet import fit
+
+    return fit(lesson, device, progress)
+
+
+def own_learner(network: "Network") -> Learner:
+    """Trains a researcher's module as `lenet` trains its own."""
+    from labeller.learning.guest import Guest
+    from labeller.learning.lenet import fit
+
+    return partial(fit, network=partial(Guest, network))
+
+
+LEARNERS: dict[str, Learner] = {"cnn": cnn, "lenet": lenet}

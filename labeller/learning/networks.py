@@ -40,4 +40,4 @@ def lenet(images: Tensor, class_count: int) -> Classifier:
         nn.ReLU(),
         nn.Dropout(0.5),
     )
-    return Classifier(body, 256, class_count)
+    return Classifier(body, nn.Linear(256, class_count))

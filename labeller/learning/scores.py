@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 import scipy
+from numpy.random import Generator
 from numpy.typing import ArrayLike, NDArray
 
 from labeller.learning.lesson import Floats, SampleIds
@@ -17,8 +18,11 @@ class Scores:
 
     labelled: SampleIds
     unlabelled: SampleIds
+    class_count: int
     temperature: float
-    score_pool: Callable[[], tuple[Floats, Floats]]
+    appearance: Callable[[SampleIds], Floats]  # unit vectors, from the pixels alone
+    _score_pool: Callable[[], tuple[Floats, Floats]]
+    _sample_logits: Callable[[Floats, Generator], Floats]
 
     @property
     def logits(self) -> Floats:
@@ -30,6 +34,15 @@ class Scores:
         """Samples x the width of the model's last hidden layer."""
         return self._scored[1]
 
+    @property
+    def logits_at_hand(self) -> Floats | None:
+        """The logits, if anything has asked for them."""
+        return self.logits if "_scored" in vars(self) else None
+
+    def sampled_logits(self, rng: Generator) -> Floats:
+        """Samples x classes, from one random variant of the model. Each call draws another."""
+        return self._sample_logits(self.features, rng)
+
     def lowest_unlabelled(self, values: ArrayLike, count: int) -> SampleIds:
         """The unlabelled samples with the lowest values, lowest first."""
         order = np.argsort(np.asarray(values)[self.unlabelled], kind="stable")
@@ -37,8 +50,14 @@ class Scores:
 
     @cached_property
     def _scored(self) -> tuple[Floats, Floats]:
-        return self.score_pool()
+        return self._score_pool()
 
 
 def probabilities(logits: Floats, temperature: float = 1.0) -> NDArray[np.float64]:
     return scipy.special.softmax(logits.astype(np.float64) / temperature, axis=-1)
+
+
+def margins(chances: NDArray[np.floating]) -> NDArray[np.floating]:
+    """For each row, how far the likeliest class is ahead of the next."""
+    top_two = np.partition(chances, -2, axis=1)[:, -2:]
+    return top_two[:, 1] - top_two[:, 0]

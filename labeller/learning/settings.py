@@ -14,11 +14,12 @@ COLDEST, HOTTEST = 0.01, 1000.0
 
 @dataclass(frozen=True)
 class Settings:
-    learner: str = "lenet"
-    strategy: str = "margin"
+    learner: str = "cnn"
+    strategy: str = "auto"
     temperature: float = 3.0
     round_size: int = 20
     device: str = "auto"
+    self_training: bool = True
 
     def __post_init__(self) -> None:
         require_choice("learner", self.learner, LEARNERS)

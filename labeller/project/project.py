@@ -1,6 +1,5 @@
 """The project: all that the pages, the routes and the command line do goes through here."""
 
-import getpass
 import os
 import shutil
 from collections import Counter
@@ -66,7 +65,7 @@ class Project:
         self.id, self.name, self.source = row.id, row.name, source_named(row.source)
         self.data_dir = Path(row.data_dir) if row.data_dir else None
         self.classes = Classes(self._database, self.source.classes)
-        self.annotator = getpass.getuser()
+        self.annotator = "owner"
 
     @classmethod
     def create(
@@ -127,12 +126,12 @@ class Project:
     @property
     def settings(self) -> Settings:
         with self._database.read() as tx:
-            return training.read_settings(tx)
+            return questions.read_settings(tx)
 
     def configure(self, **changes: Any) -> None:
         """Changes settings. If that changes what the model would choose, a round falls due."""
         with self._database.write() as tx:
-            projects.save_settings(tx, asdict(replace(training.read_settings(tx), **changes)))
+            projects.save_settings(tx, asdict(replace(questions.read_settings(tx), **changes)))
 
     @cached_property
     def pool(self) -> Pool:
@@ -198,7 +197,16 @@ class Project:
     def train(self, progress: Progress = quietly) -> RoundRow | None:
         """Runs a round. There is none, and None comes back, until two classes have labels."""
         with FileLock(self.folder / "round.lock"):
-            return training.train(self._database, self.folder, self.pool, progress)
+            return self._trainer.train(progress)
+
+    def open_queue(self) -> None:
+        """Chooses the first questions well, before there is a model. It takes a few seconds."""
+        with FileLock(self.folder / "round.lock"):
+            self._trainer.open_queue()
+
+    @cached_property
+    def _trainer(self) -> training.Trainer:
+        return training.Trainer(self._database, self.folder, self.pool)
 
     def close(self) -> None:
         self._database.close()
@@ -230,5 +238,5 @@ def _status(tx: Transaction) -> Status:
         rounds=latest.number if latest else 0,
         error=latest.error if latest else None,
         fresh=training.fresh_labels(tx),
-        settings=training.read_settings(tx),
+        settings=questions.read_settings(tx),
     )

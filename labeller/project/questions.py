@@ -8,9 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from labeller.learning.scores import probabilities
+from labeller.learning.settings import Settings
+from labeller.learning.strategies import NEED_NO_MODEL, is_early
 from labeller.pool.cache import read_array
 from labeller.project.classes import meanings
-from labeller.store import classes, rounds
+from labeller.store import classes, projects, rounds
 from labeller.store.database import Transaction
 
 GUESSES = 3
@@ -21,6 +23,10 @@ class Question:
     sample: int
     why: str  # a strategy's name, "audit" or "skipped"
     guesses: list[tuple[int, float]]  # class id and probability, likeliest first
+
+
+def read_settings(tx: Transaction) -> Settings:
+    return Settings(**projects.read(tx).settings)
 
 
 def logits_file(folder: Path, number: int) -> Path:
@@ -34,10 +40,8 @@ def learned_classes(meanings: Sequence[tuple[int, int | None]]) -> list[int]:
 
 def next_questions(tx: Transaction, folder: Path, count: int) -> list[Question]:
     """The strategy's choice, then random order, then the audit, then what was skipped."""
-    latest = rounds.latest(tx)
-    whys: dict[int, str] = {}
-    if latest:
-        whys = dict.fromkeys(rounds.queued(tx, count), latest.settings["strategy"])
+    reason = _queue_reason(tx)
+    whys = dict.fromkeys(rounds.queued(tx, count), reason) if reason else {}
     for why in ("random", "audit"):
         if len(whys) < count:
             for sample in rounds.unanswered(tx, why == "audit", count):
@@ -74,3 +78,12 @@ def class_probabilities(
         if (heir := now[given]) is not None:
             table[:, columns[heir]] += values
     return class_ids, table
+
+
+def _queue_reason(tx: Transaction) -> str | None:
+    """The strategy that filled the queue, or None if the queue is not to be used."""
+    if not (latest := rounds.latest(tx)):
+        return "coverage" if read_settings(tx).strategy in NEED_NO_MODEL else None
+    strategy: str = latest.settings["strategy"]
+    early = is_early(latest.labels, len(learned_classes(latest.meanings)))
+    return "coverage" if strategy == "auto" and early else strategy

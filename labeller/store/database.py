@@ -29,8 +29,10 @@ class Database:
         self._engine = create_engine(url, connect_args={"timeout": BUSY_SECONDS})
         event.listen(self._engine, "connect", _set_up)
         with self.read() as tx:
-            current = _revision(tx) == REVISION
-        if not current:
+            revision = _revision(tx)
+        if revision is None and not create:
+            raise DatabaseError(f"{path} is empty, or is not a project's database.")
+        if revision != REVISION:
             self._migrate()
 
     def read(self) -> AbstractContextManager[Transaction]:

@@ -53,5 +53,9 @@ def audit_count(tx: Transaction) -> int:
     return tx.execute(select(func.count()).where(samples.c.audit.is_(True))).scalar_one()
 
 
+def outside_audit(tx: Transaction) -> list[int]:
+    return list(tx.scalars(select(samples.c.id).where(~samples.c.audit).order_by(samples.c.id)))
+
+
 def digests(tx: Transaction) -> list[bytes]:
     return list(tx.scalars(select(samples.c.digest).order_by(samples.c.id)))

@@ -24,12 +24,14 @@ class RoundRow:
     finished: datetime
 
 
-def add(tx: Transaction, chosen: Sequence[int], **values: Any) -> RoundRow:
-    """Records a round, and puts its choice in place of the queue."""
+def replace_queue(tx: Transaction, chosen: Sequence[int]) -> None:
     tx.execute(delete(queue))
     if chosen:
         rows = [{"position": place, "sample_id": sample} for place, sample in enumerate(chosen)]
         tx.execute(insert(queue), rows)
+
+
+def add(tx: Transaction, **values: Any) -> RoundRow:
     return RoundRow(**tx.execute(insert(rounds).values(values).returning(rounds)).one()._mapping)
 
 

@@ -15,7 +15,7 @@ export class Session {
   onChange = () => {};
   /** Questions that an undo or a fix pushed aside. They come next. */
   #aside = [];
-  /** The previous model's questions, to ask until the new one's images are decoded. */
+  /** The previous queue's questions, to ask until the new one's images are decoded. */
   #spare = [];
   #gaps = [];
   #lastAnswered = -Infinity;
@@ -129,14 +129,18 @@ export class Session {
 
   #next() {
     if (this.#aside.length) return this.#aside.shift();
+    const decoded = ({ sample }) => this.images.ready(sample);
+    const [first] = this.#open(this.desk.upcoming);
+    if (!first || decoded(first)) this.#spare = [];
+    return this.#spare.find(decoded) ?? first ?? null;
+  }
+
+  /** Leaves out the questions whose answers the desk has not heard of. */
+  #open(questions) {
     const saved = new Set(this.desk.undoable.map(({ key }) => key));
     const unsaved = this.past.undoable.filter(({ key }) => !saved.has(key));
     const answered = new Set(unsaved.map(({ sample }) => sample));
-    const open = (questions) => questions.filter(({ sample }) => !answered.has(sample));
-    const decoded = ({ sample }) => this.images.ready(sample);
-    const [first] = open(this.desk.upcoming);
-    if (first && decoded(first)) this.#spare = [];
-    return open(this.#spare).find(decoded) ?? first ?? null;
+    return questions.filter(({ sample }) => !answered.has(sample));
   }
 
   #hear(desk) {
@@ -144,7 +148,11 @@ export class Session {
       for (const list of ["undoable", "redoable"]) {
         desk[list] = desk[list].map(([answer, { guesses }]) => ({ ...answer, guesses }));
       }
-      if (this.desk && desk.status.rounds !== this.desk.status.rounds) this.#spare = this.desk.upcoming;
+      const first = desk.upcoming.find(({ sample }) => sample !== this.current?.sample);
+      if (this.desk && first && !this.images.ready(first.sample) && !this.#spare.length) {
+        const answered = new Set([...desk.undoable, ...this.outbox.actions].map(({ sample }) => sample));
+        this.#spare = this.desk.upcoming.filter(({ sample }) => !answered.has(sample));
+      }
       this.desk = desk;
       this.current ??= this.#next();
       const { undoable, redoable } = this.past;
