@@ -1,7 +1,6 @@
 """The one error that users are meant to read."""
 
 from collections.abc import Collection
-from numbers import Integral
 
 
 class LabellerError(Exception):
@@ -14,5 +13,5 @@ def require_choice(kind: str, name: str, choices: Collection[str]) -> None:
 
 
 def require_count(what: str, value: int, most: int) -> None:
-    if not isinstance(value, Integral) or not 1 <= value <= most:
+    if not isinstance(value, int) or not 1 <= value <= most:
         raise LabellerError(f"{what} must be a whole number from 1 to {most:,}, not {value!r}.")

@@ -24,4 +24,4 @@ def app_folder() -> Path:
 
 
 def absolute(path: str | Path) -> Path:
-    return Path(path).expanduser().resolve()
+    return Path(os.path.expanduser(path)).resolve()  # noqa: PTH111 (Path's raises for "~typo")

@@ -1,6 +1,6 @@
 """Error against labels for this project, beside random order."""
 
-import math
+from operator import attrgetter
 
 import pandas as pd
 import streamlit as st
@@ -10,53 +10,53 @@ from labeller.experiments.experiment import Experiment
 from labeller.experiments.plan import Plan
 from labeller.jobs.supervisor import supervisor
 from labeller.names import counted
+from labeller.store.rounds import RoundRow
 from labeller.ui.experiment_view import is_running, show_progress
 from labeller.ui.session import current_project
-from labeller.ui.text import heading, problem, remark
-
-POINTS = 8  # on the random curve
+from labeller.ui.text import heading, problem, remark, showing_problems
 
 project = current_project()
 heading("Curves", project.name)
 
 
-def random_order(labels: int) -> Experiment | None:
+def random_plan(rounds: list[RoundRow]) -> Plan:
+    """As many rounds as the project had, since a learner that carries on gains from each."""
+    settings, counts = project.settings, [each.labels for each in rounds]
+    start, labels = min(counts), counts[-1]
+    step = round((labels - start) / (len(rounds) - 1)) if labels > start else settings.round_size
+    return Plan(
+        project.source.name,
+        settings.learner,
+        ("random",),
+        start=start,
+        step=max(step, 1),
+        budget=min(max(labels * 5 // 4, labels + step), project.status().images),
+        device=settings.device,
+        data_dir=str(project.data_dir) if project.data_dir else None,
+        self_training=settings.self_training,
+    )
+
+
+def simulation_like(wanted: Plan, labels: int) -> Experiment | None:
     """The newest simulation of random order that this project can fairly be set beside."""
-    data_dir = str(project.data_dir) if project.data_dir else None
-    settings = project.settings
-    wanted = (project.source.name, data_dir, settings.learner, settings.self_training)
+    job = attrgetter("source", "data_dir", "learner", "self_training")
     for experiment in Experiment.all():
         plan = experiment.plan
-        alike = (plan.source, plan.data_dir, plan.learner, plan.self_training) == wanted
-        if (
-            alike
-            and "random" in plan.strategies
-            and plan.start <= labels <= plan.budget <= 4 * labels
-        ):
+        alike = job(plan) == job(wanted) and 2 / 3 <= plan.step / wanted.step <= 3 / 2
+        if alike and "random" in plan.strategies and plan.start <= labels <= plan.budget:
             return experiment
     return None
 
 
-def offer_random_order(first: int, labels: int) -> None:
+def offer_random_order(plan: Plan) -> None:
     help_text = "Trains the same learner on random images, with the data set's own labels."
     if st.button("Compare with random order", icon=":material/shuffle:", help=help_text):
-        settings, budget = project.settings, min(labels * 3 // 2, project.status().images)
-        plan = Plan(
-            project.source.name,
-            settings.learner,
-            ("random",),
-            start=min(first, labels),
-            step=math.ceil(budget / POINTS),
-            budget=budget,
-            device=settings.device,
-            self_training=settings.self_training,
-            data_dir=str(project.data_dir) if project.data_dir else None,
-        )
         supervisor.simulate(Experiment.prepare(plan, plan.read_data()).folder)
         st.rerun()
 
 
 @st.fragment(run_every=2)
+@showing_problems()
 def show_curves() -> None:
     if error := supervisor.tend(project.folder).error:
         problem(f"Training failed. {error}")
@@ -82,16 +82,16 @@ def show_curves() -> None:
             f"**{1 - last.error:.1%}** of the test images, which it never learns from."
         )
         own = table.dropna().drop_duplicates("labels", keep="last").assign(strategy="this project")
-        comparable = project.has_source_classes
-        simulated = random_order(last.labels) if comparable else None
+        plan = random_plan(rounds) if project.has_source_classes else None
+        simulated = simulation_like(plan, last.labels) if plan else None
         curves = [own] + ([simulated.curves.query("strategy == 'random'")] if simulated else [])
         st.altair_chart(error_chart(pd.concat(curves)), alt="Test error against labels")
         if simulated and (is_running(simulated) or simulated.fraction_done < 1):
             show_progress(simulated)
         elif simulated:
             st.caption("Random order is simulated with the data set's own labels.")
-        elif comparable:
-            offer_random_order(rounds[0].labels, last.labels)
+        elif plan:
+            offer_random_order(plan)
 
     with st.expander("Every round"):
         formats = {

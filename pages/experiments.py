@@ -61,6 +61,7 @@ def show_results(experiments: list[Experiment]) -> None:
     running = any(map(is_running, experiments))
 
     @st.fragment(run_every=1 if running else None)
+    @showing_problems()
     def results() -> None:
         if running and not any(map(is_running, experiments)):
             st.rerun()

@@ -53,7 +53,7 @@ def test_new_train_and_status(labeller, coded):
         ("new p digits --round-size 0", "from 1 to"),
         ("new p digits --temperature 0", "temperature"),
         ("new p digits --device cuda:99", "no device"),
-        ("new p svhn --data-dir nowhere", "train_32x32.mat"),
+        ("new p svhn --data-dir ~nowhere", "train_32x32.mat"),
     ],
 )
 def test_bad_input_gets_a_message(labeller, project, arguments, message):

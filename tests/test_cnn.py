@@ -140,12 +140,21 @@ def test_batches_shrink_when_memory_runs_out(few, monkeypatch):
     def cramped(step, plan, progress):
         shapes.append(tuple(plan[0].shape))
         if plan[0].shape[1] > 16:
-            raise torch.OutOfMemoryError
+            raise torch.OutOfMemoryError("CUDA out of memory.")
 
     monkeypatch.setattr(cnn, "repeat", cramped)
     learn(replace(few, self_training=False))
     assert [size for _, size in shapes] == [64, 32, 16]
     assert len({steps * size for steps, size in shapes}) == 1
+
+
+def test_a_first_round_passes_over_every_label_however_many(monkeypatch):
+    plans = []
+    monkeypatch.setattr(cnn, "repeat", lambda step, plan, progress: plans.append(plan))
+    many = DIGITS.pool[np.arange(30_000) % len(DIGITS.pool)]
+    learn(make_lesson(many.pixels, many.classes, range(30_000)))
+    seen = torch.bincount(plans[0][0].flatten())
+    assert (len(seen), seen.min() >= 8) == (30_000, True)
 
 
 def test_a_step_never_reads_a_value_back_from_the_device(few, monkeypatch):

@@ -8,12 +8,12 @@ COUNTS = [100, 200, 300, 400, 500]
 RANDOM = [0.30, 0.20, 0.15, 0.12, 0.10]
 
 
-def judge(errors, random=RANDOM, test_size=10_000):
+def judge(errors, random=RANDOM, test_size=10_000, seeds=3):
     """Each curve is one row of errors, or a row for each seed."""
     rows = [
         (strategy, seed, labels, error)
         for strategy, curves in {"random": random, "ours": errors}.items()
-        for seed, curve in enumerate(np.atleast_2d(curves))
+        for seed, curve in enumerate(np.broadcast_to(curves, (seeds, 5)))
         for labels, error in zip(COUNTS, curve, strict=True)
     ]
     curves = pd.DataFrame(rows, columns=["strategy", "seed", "labels", "error"])
@@ -24,6 +24,11 @@ def test_a_saving_is_counted_at_a_measured_round():
     saving = judge([0.30, 0.11, 0.08, 0.06, 0.05])
     assert (saving.outcome, saving.needed, saving.share) == ("saved", 300, pytest.approx(0.4))
     assert "300 labels, not 500: 40% saved" in saving.sentence
+
+
+def test_one_seed_gives_the_count_but_claims_nothing():
+    saving = judge([0.30, 0.11, 0.08, 0.06, 0.05], seeds=1)
+    assert (saving.outcome, saving.needed, saving.share) == ("level", 300, 0)
 
 
 def test_a_lucky_dip_does_not_count():
@@ -42,7 +47,7 @@ def test_a_loss_is_called_a_loss():
 
 
 def test_a_lead_on_a_tiny_test_set_is_noise():
-    assert judge([0.30, 0.11, 0.08, 0.06, 0.05], test_size=50).outcome == "level"
+    assert judge([0.30, 0.11, 0.08, 0.06, 0.05], test_size=30).outcome == "level"
 
 
 @pytest.mark.parametrize(

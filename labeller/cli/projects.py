@@ -27,6 +27,7 @@ def home(
     if version:
         print(f"labeller {__version__}")
         raise Exit
+    context.default_map = {"open": {"port": port, "no_browser": no_browser}}
     if context.invoked_subcommand is None:
         open_app(port=port, no_browser=no_browser)
 

@@ -34,7 +34,7 @@ def savings(curves: pd.DataFrame, test_size: int, chance: float) -> list[Saving]
             for name, table in tables.items()
         ]
     target = _final(baseline)
-    learned = _beyond_noise(pd.Series(chance, baseline.columns), baseline.iloc[-1], test_size)
+    learned = target < chance - 3 * np.sqrt(chance * (1 - chance) / test_size)
     doubt = "" if learned else ", which is no better than guessing"
     sentence = f"{_ending(BASELINE, baseline)}{doubt}."
     return [
@@ -59,6 +59,8 @@ def _judge(
         sentence = f"{name} ended at {error:.2%}. With nothing learned, there is no saving."
     elif needed >= usual:
         sentence = f"{reached}. Random needed {usual:,}, so there is no saving."
+    elif len(table.columns) == 1:
+        sentence = f"{reached}, not {usual:,}. One seed may be lucky, so no saving is claimed."
     elif not _beyond_noise(baseline.loc[needed:].mean(), table.loc[needed:].mean(), test_size):
         sentence = f"{reached}. Its lead is within the noise, so no saving is claimed."
     else:

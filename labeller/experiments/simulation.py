@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from importlib.metadata import version
+from operator import index
 from pathlib import Path
 from typing import TypeVar
 
@@ -65,10 +66,10 @@ def simulate(
         source_named(source).name,
         learner_name,
         tuple(named),
-        start,
-        step,
-        budget,
-        seeds,
+        index(start),  # NumPy's integers are welcome, but cannot be saved as JSON
+        index(step),
+        index(budget),
+        index(seeds),
         float(temperature),
         device,
         str(absolute(data_dir)) if data_dir else None,

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from threading import Lock
-from time import monotonic
+from threading import Lock, Thread
+from time import monotonic, sleep
 
 from labeller.jobs.job import Job, Report
 
@@ -27,6 +27,7 @@ class Supervisor:
         self._workers: dict[Path, _Worker] = {}
         self.simulations: dict[Path, Job] = {}
         self._lock = Lock()
+        self._reaper = Thread(target=self._dismiss_idle, daemon=True)
 
     def tend(self, project: Path) -> Report:
         """Starts or restarts the worker of this project's folder, and says what it is doing."""
@@ -40,8 +41,8 @@ class Supervisor:
             elif worker.deaths < DEATHS_TO_WORRY or now - worker.started > PAUSE_SECONDS:
                 worker = _Worker(Job("train", str(project)), worker.deaths + 1, worker.job.failure)
             worker.wanted, self._workers[project] = now, worker
-            for folder in [f for f, w in self._workers.items() if now - w.wanted > IDLE_SECONDS]:
-                self._workers.pop(folder).job.stop()
+            if self._reaper.ident is None:
+                self._reaper.start()
 
         report = worker.job.report if worker.job.running else Report()
         if worker.deaths >= DEATHS_TO_WORRY and not report.error:
@@ -63,6 +64,13 @@ class Supervisor:
         with self._lock:
             for job in [*(w.job for w in self._workers.values()), *self.simulations.values()]:
                 job.stop()
+
+    def _dismiss_idle(self) -> None:
+        while True:
+            sleep(IDLE_SECONDS / 10)
+            for project, worker in list(self._workers.items()):
+                if monotonic() - worker.wanted > IDLE_SECONDS and not worker.job.report.activity:
+                    self.dismiss(project)
 
 
 supervisor = Supervisor()

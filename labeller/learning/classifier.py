@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from labeller.learning.lesson import Floats, Pixels, Progress, quietly
-from labeller.learning.stepping import mixed_precision, with_room
+from labeller.learning.stepping import with_room
 
 # On a CPU a batch should fit in the cache. A GPU wants enough to keep it busy.
 CPU_BATCH, GPU_BATCH = 256, 8192
@@ -38,7 +38,7 @@ class Classifier(nn.Module):
         return self
 
     def score(self, pixels: Pixels, progress: Progress = quietly) -> tuple[Floats, Floats]:
-        """The logits and the features of each image."""
+        """The logits and the features of each image, in float32: strategies rank by tiny gaps."""
         quick, device = self.for_scoring(), self.head.weight.device
 
         @torch.inference_mode()
@@ -48,9 +48,8 @@ class Classifier(nn.Module):
             for start in range(0, len(pixels), size):
                 progress("Scoring", start / len(pixels))
                 rows = slice(start, start + size)
-                with mixed_precision(device):
-                    found = quick.logits_and_features(as_images(pixels[rows]).to(device).float())
-                logits[rows], features[rows] = (each.float().cpu().numpy() for each in found)
+                found = quick.logits_and_features(as_images(pixels[rows]).to(device).float())
+                logits[rows], features[rows] = (each.cpu().numpy() for each in found)
             return logits, features
 
         return with_room(in_batches, CPU_BATCH if device.type == "cpu" else GPU_BATCH)

@@ -18,6 +18,7 @@ from labeller.learning.self_training import NO_GUESSES, Guesses, guess
 from labeller.learning.stepping import mixed_precision, repeat, with_room
 
 BUDGETS = {"cpu": (300, 64), "mps": (300, 128), "cuda": (400, 256)}  # steps, and images a step
+COLD_EPOCHS, WARM_EPOCHS = 10, 2  # the fewest passes over the labels, when there are very many
 ADAM_RATE = 6e-3
 YOUNG_RATE, OLD_RATE, YOUTH = 0.1, 0.015, 30_000  # Muon's rate halves after YOUTH images
 SMOOTHING = 0.1
@@ -33,6 +34,9 @@ def fit(lesson: Lesson, device: torch.device, progress: Progress) -> Compact:
         guesses = guess(lesson, _earlier_opinions(lesson, device, progress))
     steps, batch = BUDGETS[device.type]
     steps += steps // 2 if lesson.pixels.shape[-1] > 1 else 0  # colour images have more to learn
+    steps = max(
+        steps, (WARM_EPOCHS if lesson.memory else COLD_EPOCHS) * len(lesson.labelled) // batch
+    )
 
     def attempt(size: int) -> Compact:
         model = _inherit(lesson).place(device).train()
@@ -61,7 +65,8 @@ def _train(
     device, matrices = model.age.device, model.matrices()
     everything = nn.ModuleList([model, spare_head])
     others = [each for each in everything.parameters() if all(each is not m for m in matrices)]
-    muon, muon_rate = Muon(matrices), max(OLD_RATE, YOUNG_RATE / (1 + model.age.item() / YOUTH))
+    age = max(model.age.item(), steps * size - YOUTH)  # a long round outgrows its youth
+    muon, muon_rate = Muon(matrices), max(OLD_RATE, YOUNG_RATE / (1 + age / YOUTH))
     adam_rate = torch.zeros((), device=device)
     adam = torch.optim.AdamW(others, adam_rate, fused=True, capturable=device.type == "cuda")
     images = as_images(lesson.pixels[used.numpy()]).to(device)

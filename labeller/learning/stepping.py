@@ -1,5 +1,6 @@
 """Runs training steps as fast as the device allows. All that is particular to CUDA is here."""
 
+import warnings
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, TypeVar
@@ -27,7 +28,9 @@ def with_room(work: Callable[[int], Result], batch: int) -> Result:
     while batch > SMALLEST_BATCH:
         try:
             return work(batch)
-        except torch.OutOfMemoryError:
+        except RuntimeError as error:  # MPS has no class of its own for this
+            if "out of memory" not in str(error):
+                raise
             batch //= 2
         torch.cuda.empty_cache()  # only now has the error let go of its tensors
     return work(batch)
@@ -59,7 +62,8 @@ def _recorded(advance: Callable[[], None], device: torch.device) -> Callable[[],
     with torch.cuda.device(device):
         side, graph = torch.cuda.Stream(), torch.cuda.CUDAGraph()
         side.wait_stream(torch.cuda.current_stream())
-        with torch.cuda.stream(side):
+        with torch.cuda.stream(side), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "This instance was constructed with capturable")
             for _ in range(WARM_UP):
                 advance()
         torch.cuda.current_stream().wait_stream(side)

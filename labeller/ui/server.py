@@ -28,7 +28,8 @@ def serve(project: str | None, port: int | None, browser: bool) -> None:
     global _landing_project
     _landing_project = project
     # A browser keeps unsaved answers by port, so the app comes back where it last was.
-    port = port or read_json(home("app") / "port.json") or next(filter(_is_free, USUAL_PORTS))
+    remembered = home("app") / "port.json"
+    port = port or read_json(remembered) or next(filter(_is_usable, USUAL_PORTS))
     if is_locked(_port_lock(port)):
         _announce(port, "Labeller is running already", browser)
         return
@@ -38,6 +39,7 @@ def serve(project: str | None, port: int | None, browser: bool) -> None:
             "choose another port with --port. Labeller does not move by itself, because your "
             "browser keeps any unsaved answers under the port."
         )
+    write_json(remembered, port)
     from streamlit.web.cli import main as streamlit
 
     flags = {"server.address": ADDRESS, "server.port": port, "server.headless": not browser}
@@ -53,7 +55,6 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
 
     port = get_option("server.port")
     with FileLock(_port_lock(port)):
-        write_json(home("app") / "port.json", port)
         _announce(port, "Labeller is running. Ctrl+C stops it", not get_option("server.headless"))
         try:
             yield
@@ -75,6 +76,10 @@ def _announce(port: int, news: str, browser: bool) -> None:
 
 def _port_lock(port: int) -> Path:
     return home("app") / f"port-{port}.lock"
+
+
+def _is_usable(port: int) -> bool:
+    return is_locked(_port_lock(port)) or _is_free(port)
 
 
 def _is_free(port: int) -> bool:

@@ -44,7 +44,7 @@ def write_coded(folder, size=200, shuffled=False):
     splits = []
     for count in (size, 200):
         classes = rng.permutation(np.arange(count) % 4)
-        pixels = coded_images(classes, count + 1)
+        pixels = coded_images(classes, len(splits))
         splits.append((pixels, rng.permutation(classes) if shuffled else classes))
     return write_idx(folder, *splits)
 

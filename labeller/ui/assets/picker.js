@@ -33,6 +33,7 @@ export class Picker {
   #marked = null;
   #options = [];
   #highlight = 0;
+  #adding = false;
 
   constructor(session, { search, classes, "search-problem": problem }) {
     Object.assign(this, { session, search, list: classes, problem });
@@ -62,7 +63,7 @@ export class Picker {
     // A slip of the finger and Enter must not make a class, so "Add" is never first in line.
     this.#options = [...(found.length ? found : [null]), ...(isNew ? [{ add: query }] : [])];
     const highlighted = query ? this.#options[this.#highlight] : null;
-    draw(this.list, [this.#signature, query, this.#highlight], () =>
+    draw(this.list, [this.#signature, this.#classes.length, query, this.#highlight], () =>
       this.#options.map((option) => this.#button(option, option === highlighted)),
     );
     if (query) this.list.querySelector(".lb-highlight")?.scrollIntoView({ block: "nearest" });
@@ -90,19 +91,23 @@ export class Picker {
   }
 
   async #choose(option) {
-    if (option.add) {
-      try {
-        await post(`${this.session.api}/classes`, { name: option.add });
-        this.#highlight = 0;
-        this.search.focus();
-        this.session.link.sync();
-      } catch (error) {
-        write(this.problem, error.message);
-      }
-    } else {
+    if (this.#adding) return; // or a quick Enter would give whatever matched before
+    if (!option.add) {
       this.session.answer("label", option.id);
-      this.#close();
+      return this.#close();
     }
+    this.#adding = true;
+    try {
+      const { id } = await post(`${this.session.api}/classes`, { name: option.add });
+      const known = this.#classes.some((each) => each.id === id);
+      if (!known) this.#classes = [...this.#classes, { id, name: option.add, examples: [] }];
+      this.#searchFor(this.search.value);
+      this.search.focus();
+      this.session.link.sync();
+    } catch (error) {
+      write(this.problem, error.message);
+    }
+    this.#adding = false;
   }
 
   #close() {

@@ -17,12 +17,14 @@ export class Session {
   #aside = [];
   /** The previous queue's questions, to ask until the new one's images are decoded. */
   #spare = [];
+  #handled = new Set();
   #gaps = [];
   #lastAnswered = -Infinity;
 
   constructor(api) {
     this.api = api;
     this.outbox = new Outbox(api);
+    for (const { sample } of this.outbox.actions) this.#handled.add(sample);
     this.images = new Images(api, (sample) => sample === this.current?.sample && this.onChange());
     this.link = new Link(`${api}/sync`, this.outbox, (desk) => this.#hear(desk));
   }
@@ -123,6 +125,7 @@ export class Session {
   }
 
   #forget(sample) {
+    this.#handled.add(sample);
     this.#aside = this.#aside.filter((question) => question.sample !== sample);
     this.#spare = this.#spare.filter((question) => question.sample !== sample);
   }
@@ -150,8 +153,7 @@ export class Session {
       }
       const first = desk.upcoming.find(({ sample }) => sample !== this.current?.sample);
       if (this.desk && first && !this.images.ready(first.sample) && !this.#spare.length) {
-        const answered = new Set([...desk.undoable, ...this.outbox.actions].map(({ sample }) => sample));
-        this.#spare = this.desk.upcoming.filter(({ sample }) => !answered.has(sample));
+        this.#spare = this.desk.upcoming.filter(({ sample }) => !this.#handled.has(sample));
       }
       this.desk = desk;
       this.current ??= this.#next();
