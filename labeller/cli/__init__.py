@@ -1,5 +1,6 @@
 """The `labeller` command. Commands import what they need as they run, so that help is instant."""
 
+import gc
 import sys
 
 import typer
@@ -17,7 +18,10 @@ app.command()(experiments.simulate)
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # short commands spend much time collecting, in imports and at exit
     try:
         app(prog_name="labeller")
     except (LabellerError, OSError) as error:
         sys.exit(f"Error: {error}")
+    finally:
+        gc.freeze()

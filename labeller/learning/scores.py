@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import scipy
 from numpy.random import Generator
 from numpy.typing import ArrayLike, NDArray
 
@@ -54,7 +53,11 @@ class Scores:
 
 
 def probabilities(logits: Floats, temperature: float = 1.0) -> NDArray[np.float64]:
-    return scipy.special.softmax(logits.astype(np.float64) / temperature, axis=-1)
+    """Softmax. Importing SciPy's would hold up the first image by a quarter of a second."""
+    scaled = logits.astype(np.float64) / temperature
+    weights = np.exp(scaled - scaled.max(axis=-1, keepdims=True))
+    chances: NDArray[np.float64] = weights / weights.sum(axis=-1, keepdims=True)
+    return chances
 
 
 def margins(chances: NDArray[np.floating]) -> NDArray[np.floating]:

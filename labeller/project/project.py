@@ -153,14 +153,17 @@ class Project:
 
     def next_questions(self, count: int = 1) -> list[Question]:
         with self._database.read() as tx:
-            return questions.next_questions(tx, self.folder, count)
+            return questions.with_guesses(tx, self.folder, questions.next_samples(tx, count))
 
     def desk(self, ahead: int, behind: int) -> Desk:
         with self._database.read() as tx:
-            past = [look(tx, self.annotator, behind) for look in (labels.undoable, labels.redoable)]
-            undoable, redoable = (self._with_questions(tx, answers) for answers in past)
-            upcoming = questions.next_questions(tx, self.folder, ahead)
-            return Desk(_status(tx), describe(tx), upcoming, undoable, redoable)
+            undoable = labels.undoable(tx, self.annotator, behind)
+            redoable = labels.redoable(tx, self.annotator, behind)
+            asked = [(answer.sample, answer.why) for answer in undoable + redoable]
+            asked += questions.next_samples(tx, ahead)
+            found = iter(questions.with_guesses(tx, self.folder, asked))
+            past = [[(answer, next(found)) for answer in each] for each in (undoable, redoable)]
+            return Desk(_status(tx), describe(tx), list(found), *past)
 
     def apply(self, *actions: Action) -> None:
         """Saves answers, undos and redos in order, all or none. Repeats change nothing."""
@@ -215,12 +218,6 @@ class Project:
         """Removes the project with its labels. The source's files stay."""
         self.close()
         shutil.rmtree(self.folder.rename(self.folder.with_name(f".deleted-{self.id}")))
-
-    def _with_questions(
-        self, tx: Transaction, answers: list[Answer]
-    ) -> list[tuple[Answer, Question]]:
-        asked = [(answer.sample, answer.why) for answer in answers]
-        return list(zip(answers, questions.with_guesses(tx, self.folder, asked), strict=True))
 
 
 def _status(tx: Transaction) -> Status:

@@ -38,8 +38,8 @@ def learned_classes(meanings: Sequence[tuple[int, int | None]]) -> list[int]:
     return sorted({meaning for _, meaning in meanings if meaning is not None})
 
 
-def next_questions(tx: Transaction, folder: Path, count: int) -> list[Question]:
-    """The strategy's choice, then random order, then the audit, then what was skipped."""
+def next_samples(tx: Transaction, count: int) -> list[tuple[int, str]]:
+    """With reasons: the strategy's choice, random order, the audit, and then what was skipped."""
     reason = _queue_reason(tx)
     whys = dict.fromkeys(rounds.queued(tx, count), reason) if reason else {}
     for why in ("random", "audit"):
@@ -48,7 +48,7 @@ def next_questions(tx: Transaction, folder: Path, count: int) -> list[Question]:
                 whys.setdefault(sample, why)
     if len(whys) < count:
         whys |= {s: "audit" if audit else "skipped" for s, audit in rounds.skipped(tx, count)}
-    return with_guesses(tx, folder, list(whys.items())[:count])
+    return list(whys.items())[:count]
 
 
 def with_guesses(tx: Transaction, folder: Path, asked: Sequence[tuple[int, str]]) -> list[Question]:

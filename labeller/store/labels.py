@@ -76,7 +76,7 @@ def tally(tx: Transaction) -> dict[tuple[Verdict, int | None], int]:
 def classes_in_use(tx: Transaction) -> list[int]:
     """The classes, as they were given, that have a label outside the audit."""
     labelled = (answers.c.verdict == "label", answers.c.class_id == classes.c.id)
-    example = select(1).select_from(answers.join(samples)).where(*labelled, ~samples.c.audit)
+    example = select(1).where(*labelled, _OUTSIDE_AUDIT)
     return list(tx.scalars(select(classes.c.id).where(example.exists())))
 
 
@@ -84,15 +84,14 @@ def standing(tx: Transaction, with_audit: bool) -> list[tuple[int, int]]:
     """Pairs of a sample and its class, as it was given, oldest first."""
     query = select(answers.c.sample_id, answers.c.class_id).where(answers.c.verdict == "label")
     if not with_audit:
-        query = query.where(answers.c.sample_id.not_in(_AUDIT))
+        query = query.where(_OUTSIDE_AUDIT)
     return [(sample, class_id) for sample, class_id in tx.execute(query.order_by("event_id"))]
 
 
 def count_since(tx: Transaction, event: int) -> int:
     """The standing labels, outside the audit, that came after this event."""
-    query = select(func.count()).select_from(answers.join(samples))
-    fresh = (answers.c.event_id > event, answers.c.class_id.is_not(None), ~samples.c.audit)
-    return tx.execute(query.where(*fresh)).scalar_one()
+    fresh = (answers.c.event_id > event, answers.c.class_id.is_not(None), _OUTSIDE_AUDIT)
+    return tx.execute(select(func.count()).where(*fresh)).scalar_one()
 
 
 def last_event(tx: Transaction) -> int:
@@ -169,5 +168,6 @@ def _refresh_statements() -> list[Any]:
     ]
 
 
-_AUDIT = select(samples.c.id).where(samples.c.audit.is_(True))
+# Not a join, which SQLite would begin by walking the whole pool.
+_OUTSIDE_AUDIT = answers.c.sample_id.not_in(select(samples.c.id).where(samples.c.audit.is_(True)))
 _REFRESH = _refresh_statements()
