@@ -144,7 +144,7 @@ def test_batches_shrink_when_memory_runs_out(few, monkeypatch):
 
     monkeypatch.setattr(cnn, "repeat", cramped)
     learn(replace(few, self_training=False))
-    assert [size for _, size in shapes] == [64, 32, 16]
+    assert [size for _, size in shapes] == [112, 56, 28, 14]
     assert len({steps * size for steps, size in shapes}) == 1
 
 

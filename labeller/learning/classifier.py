@@ -12,7 +12,7 @@ from labeller.learning.lesson import Floats, Pixels, Progress, quietly
 from labeller.learning.stepping import with_room
 
 # On a CPU a batch should fit in the cache. A GPU wants enough to keep it busy.
-CPU_BATCH, GPU_BATCH = 256, 8192
+CPU_BATCH, GPU_BATCH = 512, 8192
 DOUBT = 0.5  # the share of features that a sampled head goes without
 
 

@@ -17,7 +17,7 @@ from labeller.learning.scores import probabilities
 from labeller.learning.self_training import NO_GUESSES, Guesses, guess
 from labeller.learning.stepping import mixed_precision, repeat, with_room
 
-BUDGETS = {"cpu": (300, 64), "mps": (300, 128), "cuda": (400, 256)}  # steps, and images a step
+BUDGETS = {"cpu": (150, 112), "mps": (300, 128), "cuda": (400, 256)}  # steps, and images a step
 COLD_EPOCHS, WARM_EPOCHS = 10, 2  # the fewest passes over the labels, when there are very many
 ADAM_RATE = 6e-3
 YOUNG_RATE, OLD_RATE, YOUTH = 0.1, 0.015, 30_000  # Muon's rate halves after YOUTH images

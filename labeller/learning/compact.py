@@ -50,7 +50,8 @@ class Body(nn.Module):
             *([] if aligned else [Block(last, last), nn.AdaptiveAvgPool2d(1)]),
         )
         places = math.prod(math.ceil(side / 2**halvings) for side in sides) if aligned else 1
-        self.gather = Block(last * places, FEATURES, size=1)
+        self.gather = nn.Linear(last * places, FEATURES, bias=False)
+        self.normalise = nn.BatchNorm1d(FEATURES)
         self.tone = nn.Linear(2 * channels, FEATURES, bias=False)
         nn.init.zeros_(self.tone.weight)
 
@@ -61,7 +62,7 @@ class Body(nn.Module):
         contrast = torch.linalg.vector_norm(pattern, dim=(2, 3)) / images[0, 0].numel() ** 0.5
         pattern = pattern * (signs / (contrast.mean(1) + 4)).view(-1, 1, 1, 1)
         maps = self.blocks(pattern.contiguous(memory_format=torch.channels_last))
-        features = self.gather(maps.movedim(1, -1).flatten(1)[..., None, None]).flatten(1)
+        features = self.normalise(self.gather(maps.movedim(1, -1).flatten(1))).relu()
         tone = torch.cat([mean.flatten(1) / 64 - 2, contrast / 32 - 1], dim=1)
         found: Tensor = (features + self.tone(tone)).relu()
         return found
@@ -70,6 +71,7 @@ class Body(nn.Module):
 class Compact(Classifier):
     """For `aligned` images it keeps track of where things are. Otherwise it pools over places."""
 
+    body: Body
     age: Tensor  # how many images it has trained on, over all rounds
 
     def __init__(self, shape: tuple[int, ...], class_count: int, aligned: bool) -> None:
@@ -86,10 +88,11 @@ class Compact(Classifier):
 
     def matrices(self) -> list[Tensor]:
         """The weights that a batch norm follows."""
-        return [block.convolve.weight for block in self.modules() if isinstance(block, Block)]
+        blocks = [block for block in self.modules() if isinstance(block, Block)]
+        return [*(block.convolve.weight for block in blocks), self.body.gather.weight]
 
     def for_scoring(self) -> Self:
-        """A copy with each batch norm folded into its convolution."""
+        """A copy with each convolution's batch norm folded into it."""
         quick = copy.deepcopy(self).eval()
         for block in list(quick.modules()):
             if isinstance(block, Block) and isinstance(block.normalise, nn.BatchNorm2d):

@@ -35,10 +35,17 @@ def _matrix(weight: Tensor) -> Tensor:
 
 
 def _orthogonalised(matrix: Tensor) -> Tensor:
-    """Newton-Schulz steps, which bring all singular values near to 1."""
+    """Newton-Schulz steps, which bring all singular values near to 1.
+
+    They work on the small Gram matrix, and their product is applied to the wide matrix once.
+    """
     matrix = matrix / (matrix.norm() + 1e-7)
-    for _ in range(ITERATIONS):
-        gram = matrix @ matrix.T
-        polynomial = torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315)
-        matrix = torch.addmm(matrix, polynomial, matrix, beta=3.4445)
-    return matrix
+    gram, product = matrix @ matrix.T, None
+    for remaining in reversed(range(ITERATIONS)):
+        factor = torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315)
+        factor.diagonal().add_(3.4445)
+        product = factor if product is None else factor @ product
+        if remaining:
+            gram = factor @ gram @ factor
+    assert product is not None
+    return product @ matrix
