@@ -12,8 +12,8 @@ from tests.support.app import App, launch_chromium
 from tests.support.kills import label_through_kills
 
 
-def main(source: str, data_dir: Path, kills: int = 200, longest_life: float = 8) -> None:
-    """A worker is killed up to LONGEST_LIFE seconds after the previous kill."""
+def main(source: str, data_dir: Path, kills: int = 200, longest_life: float = 3) -> None:
+    """A worker is killed up to LONGEST_LIFE seconds after the last kill, or as it saves a round."""
     with scratch_home(), sync_playwright() as playwright:
         project = Project.create("bench", source, data_dir=data_dir)
         with App("bench") as app:

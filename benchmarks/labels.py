@@ -9,6 +9,8 @@ import typer
 
 from labeller import simulate
 from labeller.cli.progress import progress_bar
+from labeller.images.sources import SOURCES
+from tests.support.data import write_idx
 
 ORIGINAL = {"learner": "lenet", "strategies": "random,confidence", "start": 500, "step": 500}
 FEW = {"source": "mnist", "start": 20, "step": 10, "budget": 100}
@@ -25,10 +27,21 @@ ROWS: dict[str, dict[str, Any]] = {
     "fashion": {**FASHION, "start": 50, "step": 50, "budget": 700},
     "mnist-100-others": {**FEW, "strategies": "confidence,random"},
     "mnist-100-alone": {**FEW, "strategies": "auto,confidence,random", "self_training": False},
+    "imbalanced": {**FEW, "step": 20},
+    "imbalanced-alone": {**FEW, "step": 20, "self_training": False},
     "svhn-1000-alone": {**SVHN, "self_training": False},
     "fashion-alone": {**FASHION, "start": 50, "step": 50, "budget": 700, "self_training": False},
     "fashion-lenet": {**FASHION, **ORIGINAL, "strategies": "random", "step": 1500, "budget": 6500},
 }
+
+
+def thin_mnist(data: Path, folder: Path) -> Path:
+    """MNIST with each digit's pool cut to between all and a twentieth. The test set stays whole."""
+    mnist, rng = SOURCES["mnist"].read(data), np.random.default_rng(0)
+    kept = 0.05 ** (rng.permutation(10) / 9)
+    pool = mnist.pool[np.flatnonzero(rng.random(len(mnist.pool)) < kept[mnist.pool.classes])]
+    write_idx(folder, *((split.pixels[..., 0], split.classes) for split in (pool, mnist.test)))
+    return folder
 
 
 def labels_needed(errors: "pd.Series[float]", target: float) -> float:
@@ -46,8 +59,9 @@ def main(
     means = {}
     for row in rows:
         options = {"strategies": "auto", "seeds": 3, "device": device, **ROWS[row]}
+        folder = thin_mnist(data, out / "thinned") if row.startswith("imbalanced") else data
         with progress_bar() as progress:
-            experiment = simulate(**options, data_dir=data, out=out / row, progress=progress)
+            experiment = simulate(**options, data_dir=folder, out=out / row, progress=progress)
         errors = experiment.curves.groupby(["labels", "strategy"])["error"]
         print(f"\n{row}: test error, per cent")
         print((100 * errors.agg(["mean", "min", "max"])).unstack().round(2))

@@ -130,7 +130,6 @@ def merge_or_retire(each: Class) -> None:
 
 
 if news := st.session_state.pop("class_news", None):
-    st.toast(news[0], icon=":material/check:")
     st.session_state[PICKED] = news[1] or st.session_state.get(PICKED)
 
 heading("Classes", project.name)
@@ -147,3 +146,5 @@ if picked:
         edit_class(picked)
         choose_examples(picked)
         merge_or_retire(picked)
+if news:  # last, so that nothing above it moves
+    st.toast(news[0], icon=":material/check:")

@@ -30,8 +30,8 @@ def show_progress(experiment: Experiment) -> None:
     if job and job.failure and not running:
         problem(job.failure)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        doing = (job.report.activity or "starting") if job and job.running else "from a terminal"
-        st.progress(done, f"Running: {doing}" if running else f"Stopped at {done:.0%}")
+        doing = f": {job.report.activity or 'starting'}" if job and job.running else " elsewhere"
+        st.progress(done, f"Running{doing}" if running else f"Stopped at {done:.0%}")
         if running and st.button("Stop", key=f"stop-{experiment.folder}", icon=":material/stop:"):
             if job and job.running and not job.report.activity:
                 supervisor.simulations.pop(experiment.folder).stop()  # it is not yet listening
@@ -54,10 +54,10 @@ def show_one(experiment: Experiment) -> None:
         show_progress(experiment)
     if curves.empty:
         return
-    st.altair_chart(error_chart(curves, experiment.lines()), alt="Test error against labels")
     if findings := experiment.savings():
         so_far = "So far:\n" if experiment.fraction_done < 1 else ""
         st.markdown(so_far + "\n".join(f"- {finding.sentence}" for finding in findings))
+    st.altair_chart(error_chart(curves, experiment.lines()), alt="Test error against labels")
     _downloads(curves, experiment.picture)
 
 

@@ -11,11 +11,19 @@ from tests.support.data import label_truly
 AWKWARD = "*a* <b>b</b> :smile: [c](http://d.test) ![](http://e.test/f) $1$"
 
 
+def settle(page):
+    """While Streamlit redraws, old elements stand beside new ones."""
+    page.locator("[data-test-script-state=notRunning]").wait_for()
+    expect(page.locator("[data-stale=true]")).to_have_count(0)
+
+
 def click(page, name):
+    settle(page)
     page.get_by_role("button", name=name).locator("visible=true").first.click()
 
 
 def fill(page, name, value, role="textbox"):
+    settle(page)
     page.get_by_role(role, name=name, exact=True).fill(str(value))
     page.keyboard.press("Tab")
 
@@ -70,9 +78,11 @@ def test_the_classes_screen(visit, page):
     fill(page, "Place", 3, "spinbutton")
     click(page, "Save")
     expect(page.get_by_role("heading", level=2)).to_contain_text(AWKWARD)
+    settle(page)
     page.get_by_test_id("stCheckbox").click()
     wait_until(lambda: project.classes.active()[2].examples == [first])
 
+    settle(page)
     page.get_by_role("combobox").click()
     page.get_by_role("option", name="vixen").click()
     click(page, "Merge")
@@ -80,6 +90,7 @@ def test_the_classes_screen(visit, page):
     click(page, "Undo merge")
     expect(page.get_by_role("heading", level=2)).to_have_text(f"{AWKWARD}1 label")
 
+    settle(page)
     page.get_by_test_id("stDataFrame").click(position={"x": 30, "y": 88})
     expect(page.get_by_role("heading", level=2)).to_have_text("deer0 labels")
     click(page, "Retire")

@@ -82,7 +82,8 @@ def test_answers_outlast_a_killed_server_and_a_closed_tab(project, page):
         assert events(project) == given
 
         expect(screen.part("alert")).to_contain_text("not answering")
-        page.wait_for_timeout(3000)  # Streamlit notices too, and must not take the keyboard
+        page.wait_for_timeout(3500)  # Streamlit notices too, and must not get in the way
+        expect(page.get_by_text("Connection error")).to_be_hidden()
         given += [(screen.press(key), key) for key in "321"]
         expect(screen.part("saved")).to_have_text("3 answers not saved")
         screen = Screen(page.context.new_page())

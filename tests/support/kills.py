@@ -1,6 +1,7 @@
 """Kills the server and the worker at random while a real browser labels."""
 
 import contextlib
+import itertools
 import random
 from collections import Counter
 
@@ -33,6 +34,10 @@ def label_through_kills(app, page, project, kills, longest_life, seed=0):
     def stored():
         return sql(project, "select count(*) from label_events")[0][0]
 
+    def model_files():
+        return set(project.folder.glob("model/*"))
+
+    worker_kills = itertools.count()
     for victim in victims:
         before = stored()
         wait_until(lambda before=before: stored() > before, pause=pause)
@@ -41,7 +46,11 @@ def label_through_kills(app, page, project, kills, longest_life, seed=0):
             app.kill()
             app.start()
         else:
-            pause(rng.uniform(0, longest_life))
+            if next(worker_kills) % 10 == 0:  # as it saves a round, the likeliest time for harm
+                old = model_files()
+                wait_until(lambda old=old: model_files() - old, 300, lambda _: pause(0.005))
+            else:
+                pause(rng.uniform(0, longest_life))
             with contextlib.suppress(psutil.NoSuchProcess):
                 wait_until(app.workers, pause=pause)[0].kill()
 

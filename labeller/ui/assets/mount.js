@@ -5,6 +5,8 @@ import { listen } from "./keys.js";
 import { Session } from "./session.js";
 import { View } from "./view.js";
 
+const STREAMLIT_NOTICE = "[data-testid=stDialog] button[aria-label=Close]";
+
 // A session outlives its screen: it goes on saving while another page is open.
 const screens = new Map();
 
@@ -30,7 +32,11 @@ function build({ api, reasons, markup }) {
   const session = new Session(api);
   const view = new View(root, session, reasons);
   const { stage, parts } = view;
-  session.onChange = () => view.render();
+  session.onChange = () => {
+    view.render();
+    // Streamlit's own notice of a lost server would cover ours, and blames the internet.
+    if (session.link.failure && root.isConnected) document.querySelector(STREAMLIT_NOTICE)?.click();
+  };
   view.render();
 
   const commands = {
