@@ -104,6 +104,12 @@ def test_the_atlas_has_no_say_when_it_fails_on_held_out_labels(few):
     assert len(guess(make_lesson(few.pixels, nonsense, range(50)), None).samples) == 0
 
 
+def test_guesses_are_trusted_only_once_the_model_is_sure_of_most_of_the_pool(few):
+    sure = np.eye(10, dtype=np.float32)[DIGITS.pool.classes]
+    trust = [guess(few, opinions).trusted for opinions in (None, 0.05 + sure / 2, sure)]
+    assert trust == [False, False, True]
+
+
 def test_negatives_are_used_only_where_the_labels_show_them_harmless():
     pool = DIGITS.pool[:300]
     flipped = np.arange(300) % 2

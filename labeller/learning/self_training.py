@@ -15,7 +15,7 @@ DISPUTE = 0.2  # of a class's labels, confidently contradicted, that discredits 
 
 MAP_LABELS_A_CLASS = 30  # the atlas's say fades to nothing as the labels reach this many
 MAP_TRUST = 0.5  # how much of the way from chance to perfect it must get on held-out labels
-MAP_SHARE = 0.8  # the least that is taken when it passes; enough to be trusted
+MAP_SHARE = 0.8  # the least that is taken when it passes
 FOLDS, JUDGES = 5, 60
 
 
@@ -50,7 +50,8 @@ def guess(lesson: Lesson, opinions: Floats | None) -> Guesses:
 
     say = (1 - len(lesson.labelled) / (MAP_LABELS_A_CLASS * len(taught))) / 2
     mapped = _atlas_opinions(lesson) if say > 0 else None
-    mastered = mapped is None and share >= MASTERY
+    # Trust is the model's to earn. On the atlas's word alone, it would learn the atlas's mistakes.
+    trusted, mastered = bool(share >= TRUST), mapped is None and share >= MASTERY
     if mapped is not None:
         samples, own, on_map = np.intersect1d(samples, lesson.atlas.samples, return_indices=True)
         beliefs = (1 - say) * beliefs[own] + say * mapped[on_map]
@@ -67,7 +68,7 @@ def guess(lesson: Lesson, opinions: Floats | None) -> Guesses:
         # A master learns little from the easy ones, so its hardest quarter count five times.
         taken += [members, *[members[len(members) * 3 // 4 :]] * (4 if mastered else 0)]
     rows = np.concatenate(taken)
-    return Guesses(samples[rows], targets[rows], trusted=bool(share >= TRUST))
+    return Guesses(samples[rows], targets[rows], trusted)
 
 
 def _disputed(lesson: Lesson, opinions: Floats) -> NDArray[np.bool_]:
