@@ -30,7 +30,7 @@ def download(source: str, reporter: Reporter) -> None:
 def main(task: str, argument: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the app, and we follow it
     if sys.platform != "win32":
-        os.nice(15)
+        os.nice(10)
     reporter = Reporter()
     try:
         {"train": train, "simulate": simulate, "download": download}[task](argument, reporter)
