@@ -2,6 +2,7 @@ import json
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -73,7 +74,10 @@ def test_ctrl_c_stops_a_simulation_and_the_same_command_finishes_it(labeller, co
         "--budget",
         "12",
     ]
-    with subprocess.Popen([*LABELLER, *command], stderr=subprocess.PIPE, text=True) as process:
+    # A shell's background job ignores Ctrl+C, and its children would inherit that.
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    options = {"stderr": subprocess.PIPE, "text": True, "preexec_fn": listen}
+    with subprocess.Popen([*LABELLER, *command], **options) as process:
         next(line for line in process.stderr if "12 labels" in line)
         process.send_signal(signal.SIGINT)
         assert "the same command resumes" in process.stderr.read()
