@@ -1,5 +1,7 @@
 """Home, Classes, Curves, Settings and Experiments."""
 
+import re
+
 import pandas as pd
 from playwright.sync_api import expect
 
@@ -127,12 +129,12 @@ def test_an_experiment_is_watched_stopped_resumed_compared_and_downloaded(
     page.goto(app.link.replace("/?", "/experiments?"))
     expect(page.get_by_text("confidence ended at")).to_be_visible()
 
-    fill(page, "Labels in all", 40, "spinbutton")
+    fill(page, "Labels in all", 80, "spinbutton")
     fill(page, "Seeds", 1, "spinbutton")
     click(page, "Start")
     wait_until(lambda: len(Experiment.all()) == 2)
     experiment = Experiment.all()[0]
-    expect(page.get_by_text("seed 0, 40 labels")).to_be_visible(timeout=90_000)
+    expect(page.get_by_text(re.compile("seed 0, [468]0 labels"))).to_be_visible(timeout=90_000)
     click(page, "Stop")
     expect(page.get_by_text("Stopped at")).to_be_visible()
     assert 0 < experiment.fraction_done < 1
@@ -149,5 +151,5 @@ def test_an_experiment_is_watched_stopped_resumed_compared_and_downloaded(
         with page.expect_download() as download:
             click(page, name)
         downloads[name] = download.value.path()
-    assert pd.read_csv(downloads["CSV"])["experiment"].tolist() == [1, 1, 1, 1, 2]
+    assert pd.read_csv(downloads["CSV"])["experiment"].tolist() == [1] * 8 + [2]
     assert downloads["Picture"].read_bytes().startswith(b"\x89PNG")
